@@ -1,0 +1,73 @@
+"""Affinities between edgelets: the contour-level game, or the papers' pairwise measures."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from grouper.affinity import hh, wt
+from grouper.affinity.inference import infer
+from grouper.affinity.neighbours import rough_spacing
+from grouper.affinity.pairwise import Formula, directed_matrix, undirected
+from grouper.affinity.reach import contour_game
+from grouper.errors import GrouperError
+from grouper.model import Affinity, Edgelets, Floats
+
+# The evidence, in nats, that a contour needs to be more than a chance alignment.
+ALPHA = 15.0
+
+
+class Measure(NamedTuple):
+    """A measure's smooth steps for the contour level, and its pairwise formula."""
+
+    bends: Floats
+    formula: Formula
+    directed: bool
+    symmetrised: bool = False
+
+
+MEASURES = {
+    "wt": Measure(wt.BENDS, wt.transition, directed=True),
+    "hh": Measure(hh.BENDS, hh.cocircularity, directed=False),
+    "wt-sym": Measure(wt.BENDS, wt.transition, directed=False, symmetrised=True),
+}
+
+
+def edgelet_affinity(edgelets: Edgelets, *, measure: str = "wt", pairwise: bool = False) -> Affinity:
+    """The sparse game whose equilibria are the contours among `edgelets`.
+
+    Parameters
+    ----------
+    measure
+        "wt" (Williams and Thornber), "hh" (Hérault and Horaud) or "wt-sym" (the first, made symmetric).
+    pairwise
+        Stop at the measure between single edgelets, as the papers do. Its groups are a few
+        neighbours each, not whole contours.
+    """
+    if measure not in MEASURES:
+        raise GrouperError(f"unknown measure {measure!r}; choose from {', '.join(MEASURES)}")
+    return (_pairwise if pairwise else _contour_level)(edgelets, MEASURES[measure])
+
+
+def _contour_level(edgelets: Edgelets, measure: Measure) -> Affinity:
+    beliefs, spacing = infer(edgelets, measure.bends)
+    matrix, mass, node = contour_game(beliefs, edgelets.xy)
+    if measure.symmetrised:
+        matrix = matrix.maximum(matrix.T).tocsr()
+    element = np.flatnonzero(node >= 0)
+    links = beliefs.links.ends, beliefs.probability
+    return Affinity(matrix, ALPHA, mass, node[element], element, *links, spacing, edgelets)
+
+
+def _pairwise(edgelets: Edgelets, measure: Measure) -> Affinity:
+    spacing = edgelets.spacing or rough_spacing(edgelets.xy)
+    directed = directed_matrix(edgelets, measure.formula, spacing)
+    entries = directed.tocoo()
+    # A walk leaves node k by end k and enters it by the other. Each link also appears in reverse.
+    once = entries.col // 2 < entries.row // 2
+    ends = np.c_[entries.col[once], entries.row[once] ^ 1].astype(np.int64)
+    matrix = directed if measure.directed else undirected(directed)
+    node = np.arange(matrix.shape[0])
+    element = node // 2 if measure.directed else node
+    return Affinity(matrix, 0.0, np.ones(len(node)), node, element, ends, entries.data[once], spacing, edgelets)

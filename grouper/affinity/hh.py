@@ -1,0 +1,24 @@
+"""Hérault and Horaud's measure: neighbours on a contour lie on a common, gently curved circle."""
+
+import numpy as np
+
+from grouper.model import Floats
+
+# Cocircularity bounds u, and smoothness bounds v, by the same amount at every distance.
+BENDS = np.array([[u**2, 0, v**2, 0] for u, v in ((0.0, 0.02), (0.04, 0.18), (0.14, 0.55))], float)
+
+# The pairwise measure's tolerance for departures from a circle, and its range in spacings.
+TOLERANCE = 0.1
+RANGE = 2.0
+
+
+def cocircularity(r: Floats, a: Floats, b: Floats) -> Floats:
+    """The product of cocircularity, smoothness and proximity, for undirected tangents at a and b to a chord r.
+
+    With D = a + b, these are (1 - D^2 / pi^2) exp(-D^2 / TOLERANCE); (1 - |a| (pi - |a|) / pi^2) times the
+    same in b; and exp(-r^2 / (2 RANGE^2)).
+    """
+    a, b, departure = ((angle + np.pi / 2) % np.pi - np.pi / 2 for angle in (a, b, a + b))
+    circle = (1 - departure**2 / np.pi**2) * np.exp(-(departure**2) / TOLERANCE)
+    smooth = (1 - abs(a) * (np.pi - abs(a)) / np.pi**2) * (1 - abs(b) * (np.pi - abs(b)) / np.pi**2)
+    return circle * smooth * np.exp(-(r**2) / (2 * RANGE**2))

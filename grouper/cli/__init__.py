@@ -1,0 +1,35 @@
+"""The `grouper` command. It imports the library only once there is work to do."""
+
+import click
+
+from grouper import __version__
+from grouper.cli import options
+from grouper.cli.affinity import affinity
+from grouper.cli.chain import Chain
+from grouper.cli.export import export
+from grouper.cli.extract import extract
+from grouper.cli.group import group
+from grouper.cli.render import render
+from grouper.cli.run import run
+
+
+@click.group(
+    cls=Chain,
+    commands=[run, extract, affinity, group, render, export],
+    subcommand_metavar="COMMAND [ARGS]... [COMMAND [ARGS]...]...",
+    context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
+)
+@click.version_option(__version__)
+@options.folder
+def main() -> None:
+    """Find whole, ordered contours in cluttered images and edgelet tables.
+
+    \b
+    Run every stage, or run them one by one, chained or piped:
+      grouper run photos/
+      grouper extract image.png; grouper affinity; grouper group; grouper render
+      grouper extract *.jpg affinity --measure hh group export --format svg
+      find photos -type f | grouper extract - | grouper affinity - | grouper group -
+
+    Result paths go to standard output, and everything else to standard error.
+    """

@@ -1,0 +1,28 @@
+"""`grouper export`."""
+
+import click
+
+from grouper.cli import options
+from grouper.cli.chain import Request
+from grouper.steps import Step
+
+
+@click.command()
+@options.inputs
+@click.option(
+    "--format",
+    type=click.Choice(["svg", "geojson", "csv", "json", "boundary", "mask", "labels"]),
+    default="svg",
+    help="The last three are PNG images of the source's size.",
+)
+@options.folder
+def export(inputs: tuple[str, ...], format: str) -> Request:
+    """Write contours for other programs.
+
+    INPUTS are .groups.npz files; without any, the previous command's.
+
+    \b
+      grouper export --format geojson
+      grouper run image.png export --format csv export --format mask
+    """
+    return Request(inputs, [Step("export", {"format": format})])

@@ -1,0 +1,25 @@
+"""`grouper render`."""
+
+import click
+
+from grouper.cli import options
+from grouper.cli.chain import Request
+from grouper.steps import Step
+
+
+@click.command()
+@options.inputs
+@click.option("--format", type=click.Choice(["png", "svg", "pdf"]), default="png", help="The picture's format.")
+@click.option("--dpi", type=click.IntRange(20, 1200), help="Dots per inch; a scene is 6 inches long.  [default: 200]")
+@click.option("--image/--no-image", default=True, help="Draw over the source image, or on white with the clutter.")
+@options.folder
+def render(inputs: tuple[str, ...], format: str, dpi: int | None, image: bool) -> Request:
+    """Draw edgelets, an affinity or groups.
+
+    INPUTS are any stage's .npz files; without any, the previous command's.
+
+    \b
+      grouper render
+      grouper render grouper-out/image.wt.affinity.npz --format pdf
+    """
+    return Request(inputs, [Step("render", {"format": format, "dpi": dpi, "image": image})])

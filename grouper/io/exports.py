@@ -1,0 +1,119 @@
+"""Contours in the formats that other programs read."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from grouper.errors import GrouperError
+from grouper.io import rasters
+from grouper.io.files import replacing
+from grouper.model import Contour, Edgelets, Floats, Grouping
+from grouper.palette import colour_of
+
+CSV_FIGURES = ("closed", "salience", "length", "area", "status")
+
+
+def _rounded(points: Floats, edgelets: Edgelets) -> list[list[float]]:
+    """An image's coordinates to a thousandth of a pixel. A table's unit is unknown, so its are kept whole."""
+    return list((points if edgelets.shape is None else points.round(3)).tolist())
+
+
+def _figures(grouping: Grouping, contour: Contour) -> dict[str, Any]:
+    margin = float(grouping.margin[contour.label - 1])
+    return {
+        "label": contour.label,
+        "closed": contour.closed,
+        "salience": contour.salience,
+        "length": contour.length,
+        "bridged_length": contour.bridged_length,
+        "area": contour.area,
+        "status": str(grouping.status[contour.label - 1]),
+        "cohesiveness": float(grouping.cohesiveness[contour.label - 1]),
+        "margin": margin if np.isfinite(margin) else None,
+    }
+
+
+def _json(grouping: Grouping, edgelets: Edgelets) -> str:
+    order = np.argsort(grouping.labels, kind="stable")
+    members = np.split(order, np.bincount(grouping.labels).cumsum())
+    contours = [
+        _figures(grouping, c)
+        | {"edgelets": members[c.label].tolist(), "points": _rounded(c.points, edgelets), "bridged": c.bridged.tolist()}
+        for c in grouping.contours
+    ]
+    height, width = edgelets.shape or (None, None)
+    return json.dumps({"width": width, "height": height, "contours": contours})
+
+
+def _geojson(grouping: Grouping, edgelets: Edgelets) -> str:
+    features = []
+    for contour in grouping.contours:
+        points, bridged = _rounded(contour.points, edgelets), contour.bridged.tolist()
+        geometry: dict[str, Any] = {"type": "LineString", "coordinates": points}
+        if contour.closed:
+            geometry = {"type": "Polygon", "coordinates": [points]}
+        elif len(points) == 1:
+            geometry = {"type": "Point", "coordinates": points[0]}
+        properties = _figures(grouping, contour) | {"bridged": bridged}
+        features.append({"type": "Feature", "geometry": geometry, "properties": properties})
+    return json.dumps({"type": "FeatureCollection", "features": features})
+
+
+def _csv(grouping: Grouping, edgelets: Edgelets) -> str:
+    lines = [",".join(("label", "point", "x", "y", "bridged", *CSV_FIGURES))]
+    for contour in grouping.contours:
+        figures = _figures(grouping, contour) | {"closed": int(contour.closed)}
+        shared = ",".join("" if figures[name] is None else str(figures[name]) for name in CSV_FIGURES)
+        points = zip(_rounded(contour.points, edgelets), [*contour.bridged, False], strict=True)
+        lines += (f"{contour.label},{i},{x},{y},{int(bridged)},{shared}" for i, ((x, y), bridged) in enumerate(points))
+    return "\n".join(lines)
+
+
+def _svg(grouping: Grouping, edgelets: Edgelets) -> str:
+    left, top, width, height = edgelets.extent
+    zoom = 1 if edgelets.shape else 800 / max(width, height)
+    stroke = max(width, height) / 400
+    lines = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width * zoom:g}" height="{height * zoom:g}" '
+        f'viewBox="{left} {top} {width} {height}" fill="none" stroke-width="{stroke:g}" stroke-linejoin="round">'
+    ]
+    for contour in grouping.contours:
+        figures = f"salience {contour.salience:.3g}, length {contour.length:.4g}"
+        figures += f", area {contour.area:.4g}" if contour.closed else ""
+        lines.append(f'<g id="contour-{contour.label}" stroke="{colour_of(contour.label)}"><title>{figures}</title>')
+        for bridged, points in contour.stretches():
+            style = f' class="bridged" stroke-dasharray="{stroke:g}"' if bridged else ""
+            path = "M" + "L".join(f"{x},{y}" for x, y in _rounded(points, edgelets))
+            lines.append(f'<path{style} d="{path}{"Z" if contour.closed and not contour.bridged.any() else ""}"/>')
+        lines.append("</g>")
+    return "\n".join([*lines, "</svg>"])
+
+
+WRITERS: dict[str, Callable[[Grouping, Edgelets], str | np.ndarray]] = {
+    "svg": _svg,
+    "geojson": _geojson,
+    "csv": _csv,
+    "json": _json,
+    "boundary": rasters.boundary,
+    "mask": rasters.mask,
+    "labels": rasters.labels,
+}
+
+
+def export(grouping: Grouping, path: str | Path, format: str) -> None:
+    """Write contours as "svg", "geojson", "csv" or "json", or as the PNG images "boundary", "mask" or "labels"."""
+    if format not in WRITERS:
+        raise GrouperError(f"unknown format {format!r}; choose from {', '.join(WRITERS)}")
+    if grouping.edgelets is None:
+        raise GrouperError("only groups of edgelets have contours to export")
+    content = WRITERS[format](grouping, grouping.edgelets)
+    with replacing(Path(path)) as file:
+        if isinstance(content, str):
+            file.write(f"{content}\n".encode())
+        else:
+            import imageio.v3 as iio
+
+            iio.imwrite(file, content, extension=".png")

@@ -1,0 +1,66 @@
+"""Contours as images of the source's size."""
+
+import numpy as np
+
+from grouper.errors import GrouperError
+from grouper.model import MAX_PIXELS, Contour, Edgelets, Grouping, Ints
+
+
+def _canvas(edgelets: Edgelets, dtype: type) -> np.ndarray:
+    """Zeros of the image's size. A table's coordinates are taken as pixels, from the origin to its last edgelet."""
+    if edgelets.shape is not None:
+        return np.zeros(edgelets.shape, dtype)
+    width, height = np.ceil(edgelets.xy.max(axis=0, initial=0)) + 1
+    if len(edgelets) and (edgelets.xy.min() < -0.05 * max(width, height) or max(width, height) < 8):
+        raise GrouperError("the table's coordinates are negative or too small to be pixels; export svg or geojson")
+    if width * height > MAX_PIXELS:
+        raise GrouperError(f"the table's coordinates span more than {MAX_PIXELS:,} pixels; export svg or geojson")
+    return np.zeros((int(height), int(width)), dtype)
+
+
+def _line(contour: Contour, shape: tuple[int, ...]) -> tuple[Ints, Ints]:
+    """The rows and columns of a thin, 8-connected line along a contour."""
+    arc = np.r_[0, np.linalg.norm(np.diff(contour.points, axis=0), axis=1).cumsum()]
+    along = np.linspace(0, arc[-1], int(2 * arc[-1]) + 2)
+    dense = np.c_[np.interp(along, arc, contour.points[:, 1]), np.interp(along, arc, contour.points[:, 0])]
+    path: list[list[int]] = []
+    for pixel in np.clip(np.rint(dense), 0, np.subtract(shape, 1)).astype(int).tolist():
+        # A pixel whose neighbours on the line touch each other would only thicken it.
+        if len(path) > 1 and abs(pixel[0] - path[-2][0]) <= 1 and abs(pixel[1] - path[-2][1]) <= 1 and pixel != path[-2]:
+            path.pop()
+        if not path or pixel != path[-1]:
+            path.append(pixel)
+    rows, columns = np.array(path).T
+    return rows, columns
+
+
+def _by_salience(grouping: Grouping) -> list[Contour]:
+    return sorted(grouping.contours, key=lambda contour: contour.salience)
+
+
+def boundary(grouping: Grouping, edgelets: Edgelets) -> np.ndarray:
+    """8-bit thin lines, with salience 0 to 1 as brightness 1 to 255."""
+    image = _canvas(edgelets, np.uint8)
+    for contour in _by_salience(grouping):
+        image[_line(contour, image.shape)] = 1 + round(254 * min(contour.salience, 1))
+    return image
+
+
+def labels(grouping: Grouping, edgelets: Edgelets) -> np.ndarray:
+    """16-bit thin lines, each with its group's number."""
+    if len(grouping) > np.iinfo(np.uint16).max:
+        raise GrouperError(f"{len(grouping):,} groups do not fit a 16-bit PNG; export csv or geojson")
+    image = _canvas(edgelets, np.uint16)
+    for contour in _by_salience(grouping):
+        image[_line(contour, image.shape)] = contour.label
+    return image
+
+
+def mask(grouping: Grouping, edgelets: Edgelets) -> np.ndarray:
+    """255 at the pixel centres inside the most salient closed contour, and 0 everywhere if none is closed."""
+    from skimage.draw import polygon
+
+    image = _canvas(edgelets, np.uint8)
+    for contour in [contour for contour in _by_salience(grouping) if contour.closed][-1:]:
+        image[polygon(contour.points[:, 1], contour.points[:, 0], image.shape)] = 255
+    return image

@@ -1,0 +1,129 @@
+"""Stage files: plain, versioned .npz archives. docs/formats.md lists their arrays."""
+
+import json
+import zipfile
+import zlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from grouper import __version__
+from grouper.errors import GrouperError
+from grouper.io.files import replacing
+from grouper.model import Affinity, Contour, Edgelets, Grouping, Result
+
+FORMAT = 1
+KINDS = {Edgelets: "edgelets", Affinity: "affinity", Grouping: "groups"}
+EDGELET_ARRAYS = ("xy", "angle", "strength", "polarity", "contrast")
+AFFINITY_ARRAYS = ("mass", "node", "element", "link_ends", "link_weight")
+GROUP_ARRAYS = ("labels", "weights", "scores", "status", "cohesiveness", "margin")
+
+Meta = dict[str, Any]
+
+
+def save(result: Result, path: str | Path, meta: Mapping[str, Any] | None = None) -> None:
+    """Write any stage's result to `path`. `meta` may add or replace the source, options and parent."""
+    about: Meta = {"source": None, "options": {}, "parent": None, **(meta or {})}
+    about |= {"format": FORMAT, "kind": KINDS[type(result)], "version": __version__}
+    with replacing(Path(path)) as file:
+        np.savez(file, meta=json.dumps(about), **_arrays(result))
+
+
+def load(path: str | Path) -> Result:
+    """Read a stage file as `Edgelets`, `Affinity` or `Grouping`."""
+    return load_with_meta(Path(path))[0]
+
+
+def load_with_meta(path: Path) -> tuple[Result, Meta]:
+    """Read a stage file and the record of how it was made."""
+    with path.open("rb") as file:
+        head = file.read(2)
+        if head != b"PK":
+            raise GrouperError("not a stage file; `grouper extract` makes the first" if head else "the file is empty")
+        file.seek(0)
+        try:
+            with np.load(file, allow_pickle=False) as archive:
+                if "meta" not in archive:
+                    raise GrouperError("not a stage file: grouper did not write this archive")
+                meta = json.loads(str(archive["meta"]))
+                if meta["format"] > FORMAT:
+                    raise GrouperError(f"format {meta['format']} needs a newer grouper; this one reads {FORMAT}")
+                readers = {"edgelets": _edgelets, "affinity": _affinity, "groups": _grouping}
+                return readers[meta["kind"]](archive), meta
+        except GrouperError:
+            raise
+        except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, LookupError, TypeError, ValueError):
+            raise GrouperError("the stage file is truncated or damaged") from None
+
+
+def _arrays(result: Result) -> dict[str, Any]:
+    if isinstance(result, Edgelets):
+        arrays = {name: getattr(result, name) for name in EDGELET_ARRAYS}
+        return arrays | ({"image_shape": result.shape, "image_spacing": result.spacing} if result.shape else {})
+    arrays = {} if result.edgelets is None else _arrays(result.edgelets)
+    if isinstance(result, Affinity):
+        matrix = result.matrix
+        arrays |= {"format": b"csr", "shape": matrix.shape, "_is_array": True}
+        arrays |= {"data": matrix.data, "indices": matrix.indices, "indptr": matrix.indptr}
+        return arrays | {name: getattr(result, name) for name in (*AFFINITY_ARRAYS, "alpha", "spacing")}
+    arrays |= {name: getattr(result, name) for name in GROUP_ARRAYS}
+    contours = result.contours
+    return arrays | {
+        "points": np.concatenate([np.zeros((0, 2)), *(c.points for c in contours)]),
+        "bridged": np.concatenate([np.zeros(0, bool), *(np.append(c.bridged, False) for c in contours)]),
+        "offsets": np.cumsum([0, *(len(c.points) for c in contours)]),
+        "closed": np.array([c.closed for c in contours], bool),
+        "length": np.array([c.length for c in contours], float),
+        "area": np.array([c.area for c in contours], float),
+    }
+
+
+def _require(sound: Any) -> None:
+    """Compiled loops do not check their indices, so stored arrays must agree with one another."""
+    if not sound:
+        raise ValueError
+
+
+def _indices(values: np.ndarray, stop: int) -> np.ndarray:
+    _require(values.dtype.kind in "iu" and ((values >= 0) & (values < stop)).all())
+    return values.astype(np.int64, order="C")
+
+
+def _edgelets(archive: Mapping[str, Any]) -> Edgelets:
+    xy, angle, strength, polarity, contrast = (np.ascontiguousarray(archive[name], float) for name in EDGELET_ARRAYS)
+    spacing = shape = None
+    if "image_shape" in archive:
+        height, width = archive["image_shape"]
+        spacing, shape = float(archive["image_spacing"]), (int(height), int(width))
+        _require(spacing > 0 and min(shape) > 0)
+    return Edgelets(xy, angle, strength, polarity.astype(np.int8), contrast, spacing, shape)
+
+
+def _affinity(archive: Mapping[str, Any]) -> Affinity:
+    from scipy.sparse import csr_array
+
+    edgelets = _edgelets(archive)
+    mass, node, element, ends, weight = (archive[name] for name in AFFINITY_ARRAYS)
+    matrix = csr_array((archive["data"], archive["indices"], archive["indptr"]), shape=(len(mass), len(mass)))
+    matrix.check_format(full_check=True)
+    _require(node.shape == element.shape == (len(node),) and ends.shape == (len(weight), 2) and weight.ndim == 1)
+    node, element, ends = _indices(node, len(mass)), _indices(element, len(edgelets)), _indices(ends, 2 * len(edgelets))
+    _require(np.bincount(node, minlength=len(mass)).all() and archive["spacing"] > 0)
+    alpha, spacing = float(archive["alpha"]), float(archive["spacing"])
+    return Affinity(matrix, alpha, mass, node, element, ends, weight, spacing, edgelets)
+
+
+def _grouping(archive: Mapping[str, Any]) -> Grouping:
+    labels, weights, scores, status, cohesiveness, margin = (archive[name] for name in GROUP_ARRAYS)
+    points, bridged, offsets, closed = (archive[name] for name in ("points", "bridged", "offsets", "closed"))
+    edgelets = _edgelets(archive) if "xy" in archive else None
+    _require(scores.shape == status.shape == cohesiveness.shape == margin.shape and labels.shape == weights.shape)
+    _require(points.shape == (offsets[-1], 2) == (len(bridged), 2) and (np.diff(offsets) > 0).all())
+    _require(edgelets is None or (labels.shape == (len(edgelets),) and len(closed) == len(scores)))
+    contours = tuple(
+        Contour(group + 1, points[a:b], bridged[a : b - 1], bool(closed[group]), float(scores[group]))
+        for group, (a, b) in enumerate(zip(offsets[:-1], offsets[1:], strict=True))
+    )
+    return Grouping(_indices(labels, len(scores) + 1), weights, scores, status, cohesiveness, margin, contours, edgelets)

@@ -1,0 +1,133 @@
+"""Edgelet tables, as spreadsheets, R, pandas and NumPy save them."""
+
+import csv
+import math
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from pathlib import Path
+
+import numpy as np
+
+from grouper.errors import GrouperError
+from grouper.model import MAX_EDGELETS, Edgelets, Floats
+
+COLUMNS = ("x", "y", "angle", "strength", "polarity")
+ALIASES = {"theta": "angle", "orientation": "angle"}
+UNITS = {"deg": "degrees", "degree": "degrees", "degrees": "degrees", "°": "degrees"}
+UNITS |= dict.fromkeys(("rad", "radian", "radians"), "radians")
+DELIMITERS = "\t;,| "
+# The header or the first row of numbers must come within this many lines.
+PREAMBLE = 100
+
+
+def read_table(path: str | Path, *, angle_unit: str | None = None) -> Edgelets:
+    """Read the columns x, y, angle and, if they are there, strength and polarity. Rows keep their order and units.
+
+    Columns are found by name, or taken in that order if there is no header. Angles are in radians unless
+    `angle_unit` or the header, as in "angle (deg)", says "degrees".
+    """
+    if angle_unit not in (None, "radians", "degrees"):
+        raise GrouperError(f"the angle unit must be radians or degrees, not {angle_unit!r}")
+    with Path(path).open(encoding="utf-8-sig", errors="replace", newline="") as file:
+        top = list(islice(file, PREAMBLE))
+        if any("\0" in line for line in top):
+            raise GrouperError("not UTF-8 text; save the table as CSV UTF-8")
+        try:
+            start, delimiter, header = _layout(top)
+            numbered = enumerate(_rows(chain(top[start:], file), delimiter), start + 1)
+            columns, values = _values(numbered, header)
+        except csv.Error as error:
+            raise GrouperError(f"not a table ({error})") from None
+    table = dict(zip(columns, values.T, strict=True))
+    angle_unit = angle_unit or (_heading(header[columns["angle"]])[1] if header else None)
+    widest = np.abs(table["angle"]).max(initial=0)
+    if angle_unit is None and widest > 2 * math.pi + 0.01:
+        raise GrouperError(f"an angle of {widest:g} is past 2 pi; state the unit with --angle-unit degrees or radians")
+    angle = np.radians(table["angle"]) if angle_unit == "degrees" else table["angle"]
+    return Edgelets.from_arrays(values[:, :2], angle, table.get("strength"), table.get("polarity"))
+
+
+def _rows(lines: Iterable[str], delimiter: str) -> Iterator[list[str]]:
+    if delimiter == " ":
+        lines = (" ".join(line.split()) for line in lines)
+    for row in csv.reader(lines, delimiter=delimiter, skipinitialspace=True):
+        yield [cell.strip() for cell in row]
+
+
+def _heading(cell: str) -> tuple[str, str | None]:
+    """The column that a heading such as "Angle (deg)" or "x_px" names, and the angle unit that it states."""
+    match = re.fullmatch(r"([a-z]+)(?:\s*[(\[](.*)[)\]]|[ _.](px|pixels?|[mnuµc]?m|deg\w*|rad\w*))?", cell.lower())
+    if not match:
+        return "", None
+    return ALIASES.get(match[1], match[1]), UNITS.get(match[2] or match[3])
+
+
+def _number(cell: str) -> float:
+    """A finite number with a decimal point or comma, else NaN."""
+    try:
+        value = float(cell.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
+    except ValueError:
+        return math.nan
+    return value if math.isfinite(value) else math.nan
+
+
+def _layout(top: list[str]) -> tuple[int, str, list[str]]:
+    """The index of the first line of data, the delimiter, and the header's cells if there is one."""
+    if not "".join(top).strip():
+        raise GrouperError("the file is empty")
+    for index, line in enumerate(top):
+        for delimiter in DELIMITERS:
+            cells = next(_rows([line.lstrip("#").lstrip(" ")], delimiter), [])
+            if {"x", "y", "angle"} <= {_heading(cell)[0] for cell in cells}:
+                return index + 1, delimiter, cells
+    for delimiter in DELIMITERS:
+        words: list[str] = []
+        for index, line in enumerate(top):
+            cells = [cell for cell in next(_rows([line], delimiter), []) if cell]
+            numbers = sum(not math.isnan(_number(cell)) for cell in cells)
+            if numbers >= 3 and len(words) == len(cells):
+                raise GrouperError(f"the columns must be named x, y and angle, but they are {', '.join(words)[:80]}")
+            if numbers >= 3 or (numbers == 2 and len(cells) == 3):
+                return index, delimiter, []
+            words = cells if cells and not line.startswith("#") else words
+    raise GrouperError("found no columns x, y and angle")
+
+
+def _columns(header: list[str], first: list[str]) -> dict[str, int]:
+    """The position of each known column, given the first row of data."""
+    while first and not first[-1]:
+        first = first[:-1]
+    if not header:
+        skipped = next(index for index, cell in enumerate(first) if cell)
+        if len(first) - skipped > 4:
+            raise GrouperError(f"{len(first) - skipped} columns need a header that names x, y and angle")
+        return {name: index for name, index in zip(COLUMNS, range(skipped, len(first)), strict=False)}
+    names = [_heading(cell)[0] for cell in header]
+    for name in COLUMNS:
+        if names.count(name) > 1:
+            raise GrouperError(f"two columns are named {name}")
+    return {name: names.index(name) for name in COLUMNS if name in names}
+
+
+def _values(numbered: Iterable[tuple[int, list[str]]], header: list[str]) -> tuple[dict[str, int], Floats]:
+    """The known columns and their numbers."""
+    rows = ((line, row) for line, row in numbered if any(row) and row != header and not row[0].startswith("#"))
+    first = list(islice(rows, 1))
+    opening = first[0][1] if first else header
+    columns = _columns(header, opening)
+    # R's write.table gives the column of row names no heading.
+    shift = int(bool(header) and len(opening) == len(header) + 1 and opening[0] == "1")
+    width = shift + (len(header) or max(columns.values()) + 1)
+    values: list[float] = []
+    for count, (line, row) in enumerate(chain(first, rows)):
+        if count == MAX_EDGELETS:
+            raise GrouperError(f"the table is past the limit of {MAX_EDGELETS:,} edgelets")
+        if any(row[width:]):
+            raise GrouperError(f"line {line} has {len(row)} cells, where {width} were expected")
+        for name, index in columns.items():
+            cell = row[index + shift] if index + shift < len(row) else ""
+            values.append(_number(cell))
+            if math.isnan(values[-1]):
+                raise GrouperError(f"line {line}: {name} is {repr(cell[:30]) if cell else 'missing'}, not a number")
+    return columns, np.array(values).reshape(-1, len(columns))

@@ -1,0 +1,214 @@
+"""The data that the stages pass to one another."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from grouper.errors import GrouperError
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Bools = NDArray[np.bool_]
+
+MAX_EDGELETS = 500_000
+MAX_PIXELS = 150_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Edgelets:
+    """Short oriented pieces of edge. Use `from_arrays` to make them from your own data.
+
+    Attributes
+    ----------
+    xy : (n, 2)
+        Column and row, from the centre of the first pixel; or a table's own units.
+    angle : (n,)
+        The tangent, in radians from +x toward +y.
+    strength : (n,)
+        From an image, the probability of lying on a boundary. From a table, any non-negative weight.
+    polarity : (n,)
+        +1 if the side at `angle` + 90 degrees is the brighter, -1 if the darker, 0 for a thin line or unknown.
+    contrast : (n, 3)
+        Unit direction of the colour change toward that side (light, red-green, yellow-blue), or zeros.
+    spacing
+        The even spacing of an image's edgelets, in pixels. None for a table.
+    shape
+        The image's height and width. None for a table.
+    """
+
+    xy: Floats
+    angle: Floats
+    strength: Floats
+    polarity: Ints
+    contrast: Floats
+    spacing: float | None = None
+    shape: tuple[int, int] | None = None
+
+    def __post_init__(self) -> None:
+        n = self.angle.size
+        if n > MAX_EDGELETS:
+            raise GrouperError(f"{n:,} edgelets is past the limit of {MAX_EDGELETS:,}")
+        shapes = {"xy": (n, 2), "angle": (n,), "strength": (n,), "polarity": (n,), "contrast": (n, 3)}
+        for name, shape in shapes.items():
+            values = getattr(self, name)
+            if values.shape != shape:
+                raise GrouperError(f"{name} has shape {values.shape}, but {n} edgelets need {shape}")
+            if not np.isfinite(values).all():
+                raise GrouperError(f"{name} holds NaN or infinite values")
+        if (self.strength < 0).any():
+            raise GrouperError("strength must not be negative")
+
+    def __len__(self) -> int:
+        return len(self.angle)
+
+    @property
+    def extent(self) -> tuple[float, float, float, float]:
+        """Left, top, width and height of the image, or of a table's edgelets with a margin."""
+        if self.shape is not None:
+            return -0.5, -0.5, self.shape[1], self.shape[0]
+        xy = self.xy if len(self) else np.zeros((1, 2))
+        span = np.ptp(xy, axis=0)
+        margin = np.maximum((span.max() or 1) * 0.04, (span.max() / 5 - span) / 2)
+        left, top, width, height = np.r_[xy.min(axis=0) - margin, span + 2 * margin].tolist()
+        return left, top, width, height
+
+    @classmethod
+    def from_arrays(
+        cls, xy: ArrayLike, angle: ArrayLike, strength: ArrayLike | None = None, polarity: ArrayLike | None = None
+    ) -> Edgelets:
+        """Edgelets at `xy`, in any unit, with tangents `angle` in radians."""
+        angle = np.array(angle, float)
+        strength = np.ones(angle.size) if strength is None else np.array(strength, float)
+        sign = np.zeros(angle.size) if polarity is None else np.sign(np.nan_to_num(np.array(polarity, float)))
+        contrast = np.outer(sign, [1.0, 0.0, 0.0])
+        return cls(np.array(xy, float, order="C"), angle, strength, sign.astype(np.int8), contrast)
+
+
+@dataclass(frozen=True, eq=False)
+class Affinity:
+    """A game over nodes that stand for edgelets. Its payoff matrix is ``matrix - alpha * diag(1 / mass)``.
+
+    Attributes
+    ----------
+    matrix : sparse (k, k)
+        ``matrix[i, j]`` is the support that node i receives from node j.
+    alpha
+        The recommended penalty: a group needs more than this much mass.
+    mass : (k,)
+        A node of mass m plays exactly as m identical nodes of mass 1 would.
+    node, element : (p,)
+        The map between nodes and edgelets, as pairs. A contour-level node holds a run of edgelets;
+        the pairwise `wt` measure gives each edgelet two nodes, one for each direction.
+    link_ends : (m, 2)
+        The ends that each link joins. End 2i is the front of edgelet i, and end 2i + 1 its back.
+    link_weight : (m,)
+        From 0 to 1: the link's probability or, for a pairwise measure, its affinity.
+    spacing
+        The mean distance between neighbours on a contour, known or estimated.
+    """
+
+    matrix: csr_array
+    alpha: float
+    mass: Floats
+    node: Ints
+    element: Ints
+    link_ends: Ints
+    link_weight: Floats
+    spacing: float
+    edgelets: Edgelets
+
+
+@dataclass(frozen=True, eq=False)
+class Contour:
+    """One group as an ordered polyline. A closed one repeats its first point at the end.
+
+    Attributes
+    ----------
+    label
+        The group's number in `Grouping.labels`.
+    points : (p, 2)
+    bridged : (p - 1,)
+        For each segment, whether it completes a gap where there were no edgelets.
+    salience
+        From 0 to 1, on one scale for all images.
+    """
+
+    label: int
+    points: Floats
+    bridged: Bools
+    closed: bool
+    salience: float
+
+    @property
+    def length(self) -> float:
+        """Length of the polyline, bridges included."""
+        return float(self._steps().sum())
+
+    @property
+    def bridged_length(self) -> float:
+        """The part of `length` that lies in bridges."""
+        return float(self._steps()[self.bridged].sum())
+
+    @property
+    def area(self) -> float | None:
+        """Enclosed area by the shoelace formula, or None for an open contour."""
+        if not self.closed:
+            return None
+        x, y = (self.points - self.points[0]).T
+        return abs(float(x[:-1] @ y[1:] - y[:-1] @ x[1:])) / 2
+
+    def stretches(self) -> list[tuple[bool, Floats]]:
+        """The polyline cut where it enters or leaves a bridge, as (bridged, points) pairs."""
+        if not len(self.bridged):
+            return []
+        starts = [0, *(np.flatnonzero(np.diff(self.bridged)) + 1)]
+        stops = [*starts[1:], len(self.bridged)]
+        return [(bool(self.bridged[a]), self.points[a : b + 1]) for a, b in zip(starts, stops, strict=True)]
+
+    def _steps(self) -> Floats:
+        return np.linalg.norm(np.diff(self.points, axis=0), axis=1)
+
+
+@dataclass(frozen=True, eq=False)
+class Grouping:
+    """Groups in the order in which they were peeled off.
+
+    Attributes
+    ----------
+    labels : (n,)
+        The group of each edgelet or matrix row: 0 for ground, else 1 to k.
+    weights : (n,)
+        Each element's share of its group's equilibrium.
+    scores : (k,)
+        Salience: the cohesiveness, times the mean strength if the elements are edgelets.
+    status : (k,)
+        "ess" for a certified evolutionary stable strategy, "nash" for any other equilibrium.
+    cohesiveness : (k,)
+        The payoff that every member earns at the equilibrium.
+    margin : (k,)
+        That payoff less the best outsider's; infinite if no outsider was left.
+    contours, edgelets
+        One contour for each group, and the elements, if they are edgelets.
+    """
+
+    labels: Ints
+    weights: Floats
+    scores: Floats
+    status: NDArray[np.str_]
+    cohesiveness: Floats
+    margin: Floats
+    contours: tuple[Contour, ...] = ()
+    edgelets: Edgelets | None = None
+
+    def __len__(self) -> int:
+        return len(self.scores)
+
+
+Result = Edgelets | Affinity | Grouping

@@ -1,0 +1,78 @@
+"""What a scene is drawn from: the image, edgelets, links and contours."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from PIL import Image
+
+from grouper.model import Affinity, Edgelets, Floats, Grouping
+from grouper.palette import colour_of
+
+# The image is shown at no more than this many pixels a side, and this share of its contrast.
+BACKDROP_SIDE = 1800
+BACKDROP_CONTRAST = 0.62
+
+
+def backdrop(axes: Axes, image: np.ndarray) -> None:
+    """The image, paled so that lines stand out on its darkest parts."""
+    height, width = image.shape[:2]
+    shrink = -(-max(height, width) // BACKDROP_SIDE)
+    channels = np.moveaxis(np.atleast_3d(image), 2, 0)
+    small = np.dstack([Image.fromarray(channel.astype(np.float32)).reduce(shrink) for channel in channels])
+    low, high = np.quantile(small[::2, ::2], [0.001, 0.999])
+    if high <= low:
+        low, high = small.min(), small.max()
+    level = np.clip((small - low) / (high - low), 0, 1) if high > low else np.ones_like(small)
+    pale = 255 * (1 - BACKDROP_CONTRAST * (1 - (level + level.mean(axis=2, keepdims=True)) / 2))
+    pixels = np.broadcast_to(pale.astype(np.uint8), (*small.shape[:2], 3))
+    axes.imshow(pixels, extent=(-0.5, width - 0.5, height - 0.5, -0.5))
+
+
+def _dashes(edgelets: Edgelets) -> Floats:
+    """Each edgelet as a short segment."""
+    _, _, width, height = edgelets.extent
+    length = 0.7 * (edgelets.spacing or max(width, height) / np.sqrt(600 + 2 * len(edgelets)))
+    half = length / 2 * np.c_[np.cos(edgelets.angle), np.sin(edgelets.angle)]
+    return np.stack([edgelets.xy - half, edgelets.xy + half], axis=1)
+
+
+def _pen(edgelets: Edgelets) -> float:
+    """The width of a fine line, in points: thinner where the scene is crowded."""
+    return float(np.clip(60 / np.sqrt(len(edgelets) + 1), 0.2, 0.9))
+
+
+def _add(axes: Axes, lines: Floats | list[Floats], **style: object) -> None:
+    axes.add_collection(LineCollection(list(lines), rasterized=len(lines) > 50_000, **style), autolim=False)
+
+
+def edgelets(axes: Axes, shown: Edgelets) -> None:
+    """Every edgelet, darker where it is stronger."""
+    strength = shown.strength / (shown.strength.max(initial=0) or 1)
+    colours = np.c_[np.tile([0.05, 0.05, 0.3], (len(shown), 1)), 0.25 + 0.75 * strength]
+    _add(axes, _dashes(shown), colors=colours, linewidths=_pen(shown))
+
+
+def links(axes: Axes, affinity: Affinity) -> None:
+    """The links over their edgelets, as opaque as they are strong."""
+    scene, visible = affinity.edgelets, affinity.link_weight > 0.03
+    _add(axes, _dashes(scene), colors="0.55", linewidths=0.7 * _pen(scene))
+    colours = np.c_[np.tile([0.75, 0.0, 0.15], (visible.sum(), 1)), np.sqrt(affinity.link_weight[visible])]
+    _add(axes, scene.xy[affinity.link_ends[visible] // 2], colors=colours, linewidths=1.3 * _pen(scene))
+
+
+def groups(axes: Axes, grouping: Grouping, scene: Edgelets, *, with_clutter: bool) -> None:
+    """Each contour in its colour, wider where more salient, with its bridges dotted."""
+    if with_clutter:
+        colours = [colour_of(label) if label else "0.65" for label in grouping.labels]
+        _add(axes, _dashes(scene), colors=colours, linewidths=0.8 * _pen(scene))
+    stretches = [
+        (bridged, points, colour_of(contour.label), (0.9 + 1.4 * min(contour.salience, 1)) * _pen(scene))
+        for contour in sorted(grouping.contours, key=lambda contour: contour.salience)
+        for bridged, points in contour.stretches()
+    ]
+    halos = [width + 0.9 * _pen(scene) for *_, width in stretches]
+    _add(axes, [points for _, points, *_ in stretches], colors="white", alpha=0.7, linewidths=halos, capstyle="round")
+    for dotted, style in ((False, "solid"), (True, (0, (0.05, 1.7)))):
+        if chosen := [stretch[1:] for stretch in stretches if stretch[0] == dotted]:
+            lines, inks, widths = map(list, zip(*chosen, strict=True))
+            _add(axes, lines, colors=inks, linewidths=widths, linestyles=[style], capstyle="round", joinstyle="round")

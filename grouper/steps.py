@@ -1,0 +1,31 @@
+"""What a command line asks for: steps with their options, and the presets that name sets of them."""
+
+from typing import Any, NamedTuple
+
+# The kinds of stage file that each step reads, and the kind that it writes. `extract` reads images and tables.
+TAKES = {
+    "extract": (),
+    "affinity": ("edgelets",),
+    "group": ("affinity",),
+    "render": ("groups", "affinity", "edgelets"),
+    "export": ("groups",),
+}
+MAKES = {"extract": "edgelets", "affinity": "affinity", "group": "groups"}
+
+PRESETS: dict[str, dict[str, Any]] = {"contours": {"measure": "wt", "method": "ess"}}
+
+
+class Step(NamedTuple):
+    """One command of a chain."""
+
+    name: str
+    options: dict[str, Any]
+
+
+def mismatch(step: str, kind: str) -> str | None:
+    """Why `step` cannot take a stage file of `kind`, or None if it can."""
+    if kind in TAKES[step]:
+        return None
+    needed = " or ".join(TAKES[step]) or "an image or a table"
+    fitting = next(name for name, kinds in TAKES.items() if kind in kinds)
+    return f"`{step}` takes {needed}, not {kind}; the next step for {kind} is `{fitting}`"
