@@ -11,8 +11,8 @@ from grouper.model import Affinity, Bools, Contour, Floats, Ints
 
 # A step of more than this many spacings is a gap.
 GAP = 2.2
-# A link closes a contour only if it has at least this weight.
-CLOSING = 0.2
+# Links of more than this weight are taken as they are. The other joins are chosen by geometry.
+LIKELY = 0.4
 
 
 def trace(affinity: Affinity, labels: Ints, salience: Floats) -> tuple[Contour, ...]:
@@ -23,17 +23,27 @@ def trace(affinity: Affinity, labels: Ints, salience: Floats) -> tuple[Contour, 
     outward = np.repeat(np.c_[np.cos(angle), np.sin(angle)], 2, axis=0)
     outward[1::2] *= -1
     partner, other_end = np.full(2 * len(xy), -1), np.arange(2 * len(xy)) ^ 1
-    size, members = np.ones(2 * len(xy), np.int64), np.bincount(labels)
+    linked = (np.bincount(affinity.link_ends.ravel() // 2, minlength=len(xy)) > 0) & (labels > 0)
+    size, members = np.ones(2 * len(xy), np.int64), np.bincount(labels[linked], minlength=len(salience) + 1)
 
-    order = np.argsort(-affinity.link_weight, kind="stable")
-    _join(affinity.link_ends[order], affinity.link_weight[order] > CLOSING, labels, members, partner, other_end, size)
-    loose = np.flatnonzero((partner < 0) & np.repeat(labels > 0, 2))
-    if len(loose):
-        gaps, may_close = _gaps(loose, xy[loose // 2] / spacing, outward[loose], labels[loose // 2], size[loose])
-        _join(gaps, may_close, labels, members, partner, other_end, size)
+    order = np.argsort(-affinity.link_weight, kind="stable")[: np.count_nonzero(affinity.link_weight > LIKELY)]
+    _join(affinity.link_ends[order], np.ones(len(order), bool), labels, members, partner, other_end, size)
+    for _ in range(2):
+        loose = np.flatnonzero((partner < 0) & np.repeat(linked, 2))
+        if len(loose):
+            gaps, may_close = _gaps(loose, affinity, outward[loose], labels[loose // 2], size[loose])
+            _join(gaps, may_close, labels, members, partner, other_end, size)
 
     exits, starts = _longest_chains(partner, labels, len(salience))
-    points, bridged, index = _bridge(xy[exits // 2], outward[exits], starts, spacing)
+    points, bridged, index = _bridge(xy[exits // 2], outward[exits], starts, spacing[exits // 2])
+    if (shape := affinity.edgelets.shape) is not None:
+        # An image's edge runs on past its last edgelet; a thin line, whose cap was dropped, a little further.
+        tips = np.r_[starts[:-1], starts[1:] - 1]
+        ends = np.r_[exits[starts[:-1]] ^ 1, exits[starts[1:] - 1]]
+        tips, ends = tips[partner[ends] < 0], ends[partner[ends] < 0]
+        overhang = np.where(affinity.edgelets.polarity[ends // 2] == 0, 0.8, 0.4) * spacing[ends // 2]
+        points[index[tips]] += overhang[:, None] * outward[ends]
+        np.clip(points, -0.5, np.subtract(shape[::-1], 0.5), out=points)
     contours = []
     for group, (first, last) in enumerate(zip(starts[:-1], starts[1:] - 1, strict=True)):
         a, b, closed = index[first], index[last], bool(last > first and exits[first] == exits[last])
@@ -61,18 +71,19 @@ def _join(ends: Ints, may_close: Bools, labels: Ints, members: Ints, partner: In
         partner[e], partner[f] = f, e
 
 
-def _gaps(ends: Ints, xy: Floats, outward: Floats, labels: Ints, size: Ints) -> tuple[Ints, Bools]:
+def _gaps(ends: Ints, affinity: Affinity, outward: Floats, labels: Ints, size: Ints) -> tuple[Ints, Bools]:
     """Plausible joins between the loose ends of each group, best first, and whether each may close a loop."""
-    apart = np.c_[xy, labels * 1e4]
+    xy, spacing = affinity.edgelets.xy[ends // 2], affinity.spacing[ends // 2]
+    apart = np.c_[xy, labels * 1e4 * spacing.max()]
     near = KDTree(apart).query(apart, min(10, len(ends)))[1]
     i, j = np.repeat(np.arange(len(ends)), near.shape[1]), near.ravel()
-    chord = xy[j] - xy[i]
+    chord = (xy[j] - xy[i]) / spacing[i, None]
     r = np.linalg.norm(chord, axis=1)
     facing = ((outward[i] - outward[j]) * chord).sum(axis=1) / (2 * r + 1e-9)
     shorter = np.minimum(size[i], size[j])
     kept = np.flatnonzero((ends[i] // 2 != ends[j] // 2) & (r < 3 + shorter))
     kept = kept[np.argsort(((r + 1) * (2 - facing) / shorter)[kept], kind="stable")]
-    return np.c_[ends[i[kept]], ends[j[kept]]], ((facing > 0.3) & (r < 0.15 * shorter))[kept]
+    return np.c_[ends[i[kept]], ends[j[kept]]], (r < np.where(facing > 0.2, 0.15 * shorter, np.minimum(0.1 * shorter, 2)))[kept]
 
 
 @kernel
@@ -101,7 +112,7 @@ def _longest_chains(partner: Ints, labels: Ints, groups: int) -> tuple[Ints, Int
     return exits[: starts[groups]], starts
 
 
-def _bridge(xy: Floats, heading: Floats, starts: Ints, spacing: float) -> tuple[Floats, Bools, Ints]:
+def _bridge(xy: Floats, heading: Floats, starts: Ints, spacing: Floats) -> tuple[Floats, Bools, Ints]:
     """Fill each gap with points on a cubic that meets both tangents.
 
     Returns all points, whether the segment after each is bridged, and where each edgelet lies among them.

@@ -68,6 +68,12 @@ class Edgelets:
     def __len__(self) -> int:
         return len(self.angle)
 
+    def subset(self, chosen: Ints | Bools) -> Edgelets:
+        """The edgelets that an index or a mask picks."""
+        arrays = self.xy, self.angle, self.strength, self.polarity, self.contrast
+        xy, angle, strength, polarity, contrast = (array[chosen] for array in arrays)
+        return Edgelets(xy, angle, strength, polarity, contrast, self.spacing, self.shape)
+
     @property
     def extent(self) -> tuple[float, float, float, float]:
         """Left, top, width and height of the image, or of a table's edgelets with a margin."""
@@ -110,8 +116,8 @@ class Affinity:
         The ends that each link joins. End 2i is the front of edgelet i, and end 2i + 1 its back.
     link_weight : (m,)
         From 0 to 1: the link's probability or, for a pairwise measure, its affinity.
-    spacing
-        The mean distance between neighbours on a contour, known or estimated.
+    spacing : (n,)
+        At each edgelet, the mean distance between neighbours on a contour, known or estimated.
     """
 
     matrix: csr_array
@@ -121,7 +127,7 @@ class Affinity:
     element: Ints
     link_ends: Ints
     link_weight: Floats
-    spacing: float
+    spacing: Floats
     edgelets: Edgelets
 
 

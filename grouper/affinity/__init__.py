@@ -6,16 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grouper.affinity import hh, wt
-from grouper.affinity.inference import infer
-from grouper.affinity.neighbours import rough_spacing
+from grouper.affinity import from_image, from_table, hh, wt
+from grouper.affinity.neighbours import representatives, rough_spacing
 from grouper.affinity.pairwise import Formula, directed_matrix, undirected
 from grouper.affinity.reach import contour_game
 from grouper.errors import GrouperError
 from grouper.model import Affinity, Edgelets, Floats
 
 # The evidence, in nats, that a contour needs to be more than a chance alignment.
-ALPHA = 15.0
+ALPHA = 18.0
 
 
 class Measure(NamedTuple):
@@ -51,17 +50,23 @@ def edgelet_affinity(edgelets: Edgelets, *, measure: str = "wt", pairwise: bool 
 
 
 def _contour_level(edgelets: Edgelets, measure: Measure) -> Affinity:
-    beliefs, spacing = infer(edgelets, measure.bends)
-    matrix, mass, node = contour_game(beliefs, edgelets.xy)
+    tabled = edgelets.spacing is None
+    owner = representatives(edgelets) if tabled else np.arange(len(edgelets))
+    kept, owner = np.unique(owner, return_inverse=True)
+    linked = edgelets.subset(kept)
+    beliefs, spacing = (from_table if tabled and len(kept) > 1 else from_image).infer(linked, measure.bends)
+    matrix, mass, node = contour_game(beliefs, linked.xy)
     if measure.symmetrised:
         matrix = matrix.maximum(matrix.T).tocsr()
-    element = np.flatnonzero(node >= 0)
-    links = beliefs.links.ends, beliefs.probability
-    return Affinity(matrix, ALPHA, mass, node[element], element, *links, spacing, edgelets)
+    element = np.flatnonzero(node[owner] >= 0)
+    ends = 2 * kept[beliefs.links.ends // 2] + beliefs.links.ends % 2
+    return Affinity(
+        matrix, ALPHA, mass, node[owner[element]], element, ends, beliefs.probability, spacing[owner], edgelets
+    )
 
 
 def _pairwise(edgelets: Edgelets, measure: Measure) -> Affinity:
-    spacing = edgelets.spacing or rough_spacing(edgelets.xy)
+    spacing = np.full(len(edgelets), edgelets.spacing) if edgelets.spacing else rough_spacing(edgelets.xy)
     directed = directed_matrix(edgelets, measure.formula, spacing)
     entries = directed.tocoo()
     # A walk leaves node k by end k and enters it by the other. Each link also appears in reverse.

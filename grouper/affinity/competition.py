@@ -26,8 +26,8 @@ class Beliefs(NamedTuple):
     evidence: Floats
 
 
-def compete(links: Links, odds: Floats, open_end: float, sweeps: int) -> Beliefs:
-    """Let links compete for ends. `odds` is each edgelet's prior odds of figure, `open_end` the weight of stopping."""
+def compete(links: Links, odds: Floats, open_end: Floats, sweeps: int) -> Beliefs:
+    """Let links compete for ends, given each edgelet's prior odds of being figure and the weight of stopping there."""
     offers, totals = _propagate(links.ends, links.ratio, odds, open_end, sweeps)
     link_odds = offers[:, 0] * offers[:, 1] / links.ratio
     kept = np.flatnonzero(link_odds > 0.005)
@@ -40,7 +40,7 @@ def compete(links: Links, odds: Floats, open_end: float, sweeps: int) -> Beliefs
 
 
 @kernel
-def _propagate(ends: Ints, ratio: Floats, odds: Floats, open_end: float, sweeps: int) -> tuple[Floats, Floats]:
+def _propagate(ends: Ints, ratio: Floats, odds: Floats, open_end: Floats, sweeps: int) -> tuple[Floats, Floats]:
     """What each link offers its two ends, and each end's total S of offers and `open_end`.
 
     Through a link that offers it mu, an end passes on odds S' / (1 + odds (S - mu) S'), where S' is
@@ -48,7 +48,7 @@ def _propagate(ends: Ints, ratio: Floats, odds: Floats, open_end: float, sweeps:
     """
     offers, totals = np.empty((len(ratio), 2)), np.zeros(2 * len(odds))
     for end in range(len(totals)):
-        totals[end] = open_end
+        totals[end] = open_end[end >> 1]
     for link in range(len(ratio)):
         for side in range(2):
             offers[link, side] = ratio[link]
@@ -59,8 +59,8 @@ def _propagate(ends: Ints, ratio: Floats, odds: Floats, open_end: float, sweeps:
             for side in range(2):
                 near, far = ends[link, side], ends[link, 1 - side]
                 onward = odds[far >> 1] * totals[far ^ 1]
-                rivals = max(totals[far] - offers[link, 1 - side], open_end)
+                rivals = max(totals[far] - offers[link, 1 - side], open_end[far >> 1])
                 offer = math.sqrt(offers[link, side] * ratio[link] * onward / (1 + rivals * onward))
-                totals[near] = max(totals[near] + offer - offers[link, side], open_end)
+                totals[near] = max(totals[near] + offer - offers[link, side], open_end[near >> 1])
                 offers[link, side] = offer
     return offers, totals

@@ -1,8 +1,8 @@
 """Links: how much likelier it is that two edgelets follow each other on a contour than that both are clutter.
 
 A link leaves one edgelet and enters another. With a and b the angles from its chord to the two
-tangents, u = (a + b) / 2 is zero if they are cocircular, and v = b - a is the turn. Distances x
-are in units of the spacing.
+tangents, u = (a + b) / 2 is zero if they are cocircular, and v = b - a is the turn. A chord's
+length r is in its edgelets' local unit, and x is r over the model's spacing.
 """
 
 import math
@@ -27,10 +27,13 @@ class LinkModel(NamedTuple):
         For each kind of smooth step, (u0, u1, v0, v1): before noise, u has variance u0 + u1 x, and v has v0 + v1 x.
     shares : (c + 1,)
         How common each kind is, and last, corners.
+    spacing
+        The mean step, in the local unit.
     position_noise, angle_noise
         Standard deviations of measurement, in spacings and in radians.
     even, gap
-        The share of steps that are one spacing long. The others are exponential, with mean `gap`.
+        The share of steps that are one spacing long. The others have mean `gap` and a Lomax
+        distribution: nearly exponential, with more room for a long gap.
     """
 
     bends: Floats
@@ -52,7 +55,7 @@ class Links(NamedTuple):
 
 @kernel
 def _step_length(model: LinkModel, x: float) -> float:
-    density = (1 - model.even) / model.gap * math.exp(-x / model.gap)
+    density = (1 - model.even) * 1.2 / model.gap / (1 + x / (5 * model.gap)) ** 7
     if x < 2 and model.even > 0:
         density += model.even * 1.6 * math.exp(-8 * (x - 1) ** 2)
     return density
@@ -108,9 +111,10 @@ def _wrap(angle: float) -> float:
 
 @kernel
 def _scan(
-    model: LinkModel, xy: Floats, angle: Floats, contrast: Floats, rarity: Floats, neighbours: Ints, found: Links
+    model: LinkModel, edgelets: tuple[Floats, ...], unit: Floats, rarity: Floats, neighbours: Ints, found: Links
 ) -> int:
     """Write the links between neighbours into `found` while it has room, and return how many there are."""
+    xy, angle, contrast = edgelets
     parts = np.zeros(len(model.shares))
     count = 0
     for i in range(len(xy)):
@@ -122,7 +126,7 @@ def _scan(
             if seen:
                 continue
             dx, dy = xy[j, 0] - xy[i, 0], xy[j, 1] - xy[i, 1]
-            r, chord = math.sqrt(dx * dx + dy * dy), math.atan2(dy, dx)
+            r, chord = math.sqrt((dx * dx + dy * dy) / (unit[i] * unit[j])), math.atan2(dy, dx)
             alike = contrast[i, 0] * contrast[j, 0] + contrast[i, 1] * contrast[j, 1] + contrast[i, 2] * contrast[j, 2]
             for back_i in range(2):
                 a = _wrap(angle[i] + back_i * math.pi - chord)
@@ -141,12 +145,13 @@ def _scan(
     return count
 
 
-def find_links(model: LinkModel, edgelets: Edgelets, neighbours: Ints, clutter: Floats) -> Links:
+def find_links(model: LinkModel, edgelets: Edgelets, unit: Floats, neighbours: Ints, clutter: Floats) -> Links:
     """The plausible links between neighbours, against `clutter` edgelets per unit area and radian."""
+    arrays, rarity = (edgelets.xy, edgelets.angle, edgelets.contrast), 1 / (unit * np.sqrt(clutter))
     room = neighbours.size // 2
     while True:
         found = Links(np.empty((room, 2), np.int64), np.empty((room, 3)), np.empty(room))
-        count = _scan(model, edgelets.xy, edgelets.angle, edgelets.contrast, clutter**-0.5, neighbours, found)
+        count = _scan(model, arrays, unit, rarity, neighbours, found)
         if count <= room:
             return Links(found.ends[:count], found.geometry[:count], found.ratio[:count])
         room = count

@@ -1,19 +1,13 @@
-"""Who is near whom, and what that says about scale and clutter."""
+"""Who is near whom, and what that says about a table's scale."""
 
 import numpy as np
 from scipy.spatial import KDTree
-from scipy.special import i0e
 
 from grouper.jit import kernel
-from grouper.model import Floats, Ints
+from grouper.model import Edgelets, Floats, Ints
 
-# Sharpness of the von Mises kernel on doubled angles: its width is about 6 degrees.
-SHARPNESS = 25.0
-# An edgelet that runs along a texture is discounted by its orientation's excess to this power. Above 1,
-# because a texture's edgelets are not merely common: they also line up with one another.
-TEXTURE_POWER = 2.1
-# The orientation estimate starts from this many imaginary neighbours that have no preference.
-UNORIENTED = 10.0
+# Edgelets whose tangents differ by less than this sine may belong to one piece of edge.
+PARALLEL = 0.55
 
 
 def nearest(xy: Floats, count: int) -> Ints:
@@ -29,51 +23,51 @@ def nearest(xy: Floats, count: int) -> Ints:
     return found
 
 
-def rough_spacing(xy: Floats) -> float:
-    """A first guess at the spacing along contours, good to a factor of two with or without clutter."""
-    distinct = np.unique(xy, axis=0)
-    if len(distinct) < 2:
-        return 1.0
-    return 1.5 * float(np.median(KDTree(distinct).query(distinct, 2)[0][:, 1]))
+def rough_spacing(xy: Floats) -> Floats:
+    """A first guess at the spacing along contours around each point, good to a factor of two even in clutter.
 
-
-@kernel
-def local_density(xy: Floats, neighbours: Ints, spacing: float) -> Floats:
-    """Edgelets per unit area and radian around each one.
-
-    The area is that of the uniform ellipse with the neighbours' covariance, which also holds at the
-    border of a scene. It is widened by a spacing, so that a lone line has an area too.
+    It is the same everywhere, except in parts of the scene that are sampled at a very different scale.
     """
-    density = np.zeros(len(xy))
-    k = neighbours.shape[1]
-    for i in range(len(xy)):
-        x = y = xx = yy = mixed = 0.0
-        for j in neighbours[i]:
-            dx, dy = (xy[j, 0] - xy[i, 0]) / spacing, (xy[j, 1] - xy[i, 1]) / spacing
-            x, y, xx, yy, mixed = x + dx / k, y + dy / k, xx + dx * dx / k, yy + dy * dy / k, mixed + dx * dy / k
-        determinant = max((xx - x * x + 1) * (yy - y * y + 1) - (mixed - x * y) ** 2, 1.0)
-        density[i] = k / (4 * np.pi * np.sqrt(determinant) * spacing**2) / np.pi
-    return density
+    distinct, index = np.unique(xy, axis=0, return_inverse=True)
+    if len(distinct) < 2:
+        return np.ones(len(xy))
+    near = nearest(distinct, 12)
+    gap = np.linalg.norm(distinct[near[:, 0]] - distinct, axis=1)
+    usual, local = np.median(gap), np.median(gap[near], axis=1)
+    departure = np.log(local / usual)
+    return (1.5 * usual * np.exp(departure * np.clip(np.abs(departure) - 0.7, 0, 1)))[index.ravel()]
 
 
-def texture_discount(xy: Floats, angle: Floats, neighbours: Ints, spacing: float) -> Floats:
-    """How much commoner clutter is at each edgelet's own orientation than at the average one."""
-    excess = _orientation_excess(xy, np.cos(angle), np.sin(angle), neighbours, spacing, 1 / i0e(SHARPNESS))
-    return np.where(excess > 1, excess**TEXTURE_POWER, excess)
+def representatives(edgelets: Edgelets) -> Ints:
+    """For each edgelet, the one that stands for it: itself, unless the table is sampled more finely than its noise.
+
+    In such a table, a list of edge pixels for one, neighbours lie beside each other as often as in
+    line, and a contour would be traced twice.
+    """
+    xy, angle = edgelets.xy, edgelets.angle
+    alone = np.arange(len(xy))
+    near = nearest(xy, 4)
+    crowded = np.flatnonzero((np.abs(np.sin(angle[near] - angle[:, None])) < PARALLEL).all(axis=1))
+    if near.shape[1] < 4 or len(crowded) < 0.3 * len(xy):
+        return alone
+    dx, dy = (xy[near[crowded, 0]] - xy[crowded]).T
+    aside, gap = np.median(np.abs(dy * np.cos(angle[crowded]) - dx * np.sin(angle[crowded]))), np.median(np.hypot(dx, dy))
+    if aside <= 0.15 * gap:
+        return alone
+    return _claim(xy, angle, nearest(xy, 24), float(min(7 * aside, 4 * gap)))
 
 
 @kernel
-def _orientation_excess(xy: Floats, cos: Floats, sin: Floats, neighbours: Ints, spacing: float, peak: float) -> Floats:
-    """Kernel density of the neighbours' orientations, leaving out those on the edgelet's own line."""
-    excess = np.zeros(len(xy))
+def _claim(xy: Floats, angle: Floats, neighbours: Ints, radius: float) -> Ints:
+    """Let each unclaimed edgelet in turn claim the parallel ones within `radius`."""
+    owner = np.empty(len(xy), np.int64)
     for i in range(len(xy)):
-        total = count = UNORIENTED
-        for j in neighbours[i]:
-            aside = (xy[j, 1] - xy[i, 1]) * cos[i] - (xy[j, 0] - xy[i, 0]) * sin[i]
-            along = (xy[j, 0] - xy[i, 0]) * cos[i] + (xy[j, 1] - xy[i, 1]) * sin[i]
-            if abs(aside) > 0.2 * spacing + 0.08 * abs(along):
-                turn = cos[i] * sin[j] - sin[i] * cos[j]
-                total += peak * np.exp(-2 * SHARPNESS * turn * turn)
-                count += 1
-        excess[i] = total / count
-    return excess
+        owner[i] = -1
+    for i in range(len(xy)):
+        if owner[i] < 0:
+            owner[i] = i
+            for j in neighbours[i]:
+                close = (xy[j, 0] - xy[i, 0]) ** 2 + (xy[j, 1] - xy[i, 1]) ** 2 < radius**2
+                if owner[j] < 0 and close and abs(np.sin(angle[j] - angle[i])) < PARALLEL:
+                    owner[j] = i
+    return owner

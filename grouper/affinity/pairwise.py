@@ -18,7 +18,7 @@ FAINTEST = 1e-6
 NEAREST = 0.25
 
 
-def directed_matrix(edgelets: Edgelets, formula: Formula, spacing: float) -> sparse.csr_array:
+def directed_matrix(edgelets: Edgelets, formula: Formula, spacing: Floats) -> sparse.csr_array:
     """What each directed edgelet receives from those that precede it, scaled to a maximum of 1.
 
     Node 2i is edgelet i heading along its angle, and node 2i + 1 the same heading back.
@@ -31,7 +31,7 @@ def directed_matrix(edgelets: Edgelets, formula: Formula, spacing: float) -> spa
     for start in range(0, len(sources), 50_000):
         i, j = sources[start : start + 50_000], targets[start : start + 50_000]
         dx, dy = (edgelets.xy[j] - edgelets.xy[i]).T
-        r, chord = np.maximum(np.hypot(dx, dy) / spacing, NEAREST), np.arctan2(dy, dx)
+        r, chord = np.maximum(np.hypot(dx, dy) / np.sqrt(spacing[i] * spacing[j]), NEAREST), np.arctan2(dy, dx)
         for back_i, back_j in np.ndindex(2, 2):
             value = formula(r, edgelets.angle[i] + np.pi * back_i - chord, edgelets.angle[j] + np.pi * back_j - chord)
             kept = value > FAINTEST * value.max()

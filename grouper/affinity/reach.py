@@ -37,7 +37,7 @@ def contour_game(beliefs: Beliefs, xy: Floats) -> tuple[sparse.csr_array, Floats
     out, into = np.r_[ends[:, 0], ends[:, 1]], np.r_[ends[:, 1], ends[:, 0]]
     chance = np.tile(probability, 2)
     chance = chance / np.maximum(figure[out // 2], np.bincount(out, chance)[out])
-    stride = np.tile(beliefs.links.geometry[:, 0], 2)
+    stride = np.linalg.norm(xy[out // 2] - xy[into // 2], axis=1)
     usable = np.flatnonzero((port[out] >= 0) & (port[into] >= 0))
     usable = usable[np.argsort(port[out[usable]], kind="stable")]
     starts = np.searchsorted(port[out[usable]], np.arange(2 * count + 1))

@@ -11,12 +11,13 @@ from numpy.typing import ArrayLike
 from grouper.elements import cue, edges
 from grouper.elements.planes import blur, opponent_planes
 from grouper.elements.spacing import SPACING, space_evenly
+from grouper.elements.strokes import centre_strokes
 from grouper.errors import GrouperError
 from grouper.model import MAX_EDGELETS, Edgelets, Floats
 
 SMOOTHING = 1.2
 # Edgelets that are less likely than this to lie on a boundary are dropped.
-LEAST_STRENGTH = 0.08
+LEAST_STRENGTH = 0.18
 # A large image is first read at this many pixels, and never at more than the second figure.
 COARSE_PIXELS = 250_000
 FINE_PIXELS = 32_000_000
@@ -34,11 +35,9 @@ class Candidates(NamedTuple):
 
 def find_candidates(image: np.ndarray, height: int, width: int) -> Candidates:
     """The candidate edgelets of `image`, read at the given size."""
-    sharp = opponent_planes(image, height, width)
-    planes = blur(sharp, SMOOTHING)
+    planes = blur(opponent_planes(image, height, width), SMOOTHING)
     field = edges.gradient_field(planes)
-    points = edges.crests(field)
-    points = edges.merge_flanks(points, edges.point_grid(points, height, width), edges.colour_steps(planes, points))
+    points = centre_strokes(planes, edges.crests(field))
     points, chain = space_evenly(points, edges.point_grid(points, height, width))
     return Candidates(points, cue.describe(planes, field, points, chain), planes)
 

@@ -1,4 +1,4 @@
-"""Sub-pixel edge points: the crests of the colour gradient, and the centres of thin lines.
+"""Sub-pixel edge points: the crests of the colour gradient.
 
 Points are the rows of a table with the columns below.
 """
@@ -15,9 +15,6 @@ from grouper.model import Floats, Ints
 X, Y, TX, TY, MAGNITUDE, WIDTH = range(6)
 # Gradients below this fraction of the image's range per pixel are not looked at.
 WEAKEST = 0.008
-# Opposite edges that lie closer than this many pixels, and match this well, are the flanks of one line.
-WIDEST_LINE = 4.6
-FLANK_MATCH = 0.7
 
 
 @kernel
@@ -81,23 +78,10 @@ def point_grid(points: Floats, height: int, width: int) -> Ints:
 
 
 @kernel
-def _other_flank(points: Floats, grid: Ints, steps: Floats, i: int) -> tuple[int, float]:
-    """The nearest point that faces point i with the opposite change of colour, and its offset along the normal."""
-    nx, ny = points[i, TY], -points[i, TX]
-    for probe in range(12):
-        distance = (1.7 + 0.6 * (probe >> 1)) * (1 - 2 * (probe & 1))
-        x, y = int(points[i, X] + distance * nx + 0.5), int(points[i, Y] + distance * ny + 0.5)
-        if not (0 <= y < grid.shape[0] and 0 <= x < grid.shape[1]) or grid[y, x] == 0:
-            continue
-        j = grid[y, x] - 1
-        facing = points[i, TX] * points[j, TX] + points[i, TY] * points[j, TY]
-        ratio = points[j, MAGNITUDE] / points[i, MAGNITUDE]
-        if abs(facing) > 0.85 and FLANK_MATCH < ratio < 1 / FLANK_MATCH:
-            offset = (points[j, X] - points[i, X]) * nx + (points[j, Y] - points[i, Y]) * ny
-            alike = steps[i, 0] * steps[j, 0] + steps[i, 1] * steps[j, 1] + steps[i, 2] * steps[j, 2]
-            if alike * facing < -0.75 and 1 < abs(offset) < WIDEST_LINE:
-                return j, offset
-    return -1, 0.0
+def window(grid: Ints, x: float, y: float, radius: float) -> tuple[int, int, int, int]:
+    """The first row, end row, first column and end column that can hold a point within `radius` of (x, y)."""
+    top, bottom = max(int(y - radius + 0.5), 0), min(int(y + radius + 1.5), grid.shape[0])
+    return top, bottom, max(int(x - radius + 0.5), 0), min(int(x + radius + 1.5), grid.shape[1])
 
 
 @kernel
@@ -114,31 +98,3 @@ def colour_steps(planes: Floats, points: Floats) -> Floats:
         for c in range(3):
             steps[i, c] = (sides[1, c] - sides[0, c]) / math.sqrt(size)
     return steps
-
-
-@kernel
-def merge_flanks(points: Floats, grid: Ints, steps: Floats) -> Floats:
-    """Move the two flanks of each thin line to its centre, and zero the points that cap its ends and corners."""
-    height, width = grid.shape
-    merged = points.copy()
-    for i in range(len(points)):
-        j, offset = _other_flank(points, grid, steps, i)
-        if j < 0:
-            continue
-        sign = math.copysign(1, points[i, TX] * points[j, TX] + points[i, TY] * points[j, TY])
-        tx, ty = points[i, TX] + sign * points[j, TX], points[i, TY] + sign * points[j, TY]
-        size = math.sqrt(tx * tx + ty * ty)
-        merged[i, X] += offset / 2 * points[i, TY]
-        merged[i, Y] -= offset / 2 * points[i, TX]
-        merged[i, TX], merged[i, TY], merged[i, WIDTH] = tx / size, ty / size, abs(offset)
-    for i in range(len(points)):
-        if merged[i, WIDTH] == 0:
-            continue
-        x, y, radius = merged[i, X], merged[i, Y], merged[i, WIDTH] / 2 + 1.5
-        for row in range(max(int(y - radius + 0.5), 0), min(int(y + radius + 1.5), height)):
-            for column in range(max(int(x - radius + 0.5), 0), min(int(x + radius + 1.5), width)):
-                j = grid[row, column] - 1
-                if j >= 0 and merged[j, WIDTH] == 0 and FLANK_MATCH * points[j, MAGNITUDE] < points[i, MAGNITUDE]:
-                    if (points[j, X] - x) ** 2 + (points[j, Y] - y) ** 2 < radius**2:
-                        merged[j, MAGNITUDE] = 0
-    return merged

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from grouper.elements.edges import MAGNITUDE, TX, TY, WEAKEST, X, Y
+from grouper.elements.edges import MAGNITUDE, TX, TY, WEAKEST, X, Y, window
 from grouper.jit import kernel
 from grouper.model import Floats, Ints
 
@@ -14,14 +14,8 @@ RADIUS = 0.66 * SPACING
 
 
 @kernel
-def _window(grid: Ints, x: float, y: float) -> tuple[int, int, int, int]:
-    top, bottom = max(int(y - RADIUS + 0.5), 0), min(int(y + RADIUS + 1.5), grid.shape[0])
-    return top, bottom, max(int(x - RADIUS + 0.5), 0), min(int(x + RADIUS + 1.5), grid.shape[1])
-
-
-@kernel
 def _use_up(points: Floats, grid: Ints, x: float, y: float) -> None:
-    top, bottom, left, right = _window(grid, x, y)
+    top, bottom, left, right = window(grid, x, y, RADIUS)
     for row in range(top, bottom):
         for column in range(left, right):
             j = grid[row, column] - 1
@@ -33,7 +27,7 @@ def _use_up(points: Floats, grid: Ints, x: float, y: float) -> None:
 def _next_point(points: Floats, grid: Ints, x: float, y: float, tx: float, ty: float) -> int:
     """The unused point that best continues the tangent (tx, ty) at the target (x, y), or -1."""
     best, least = -1, RADIUS**2
-    top, bottom, left, right = _window(grid, x, y)
+    top, bottom, left, right = window(grid, x, y, RADIUS)
     for row in range(top, bottom):
         for column in range(left, right):
             j = grid[row, column] - 1

@@ -17,7 +17,7 @@ from grouper.model import Affinity, Contour, Edgelets, Grouping, Result
 FORMAT = 1
 KINDS = {Edgelets: "edgelets", Affinity: "affinity", Grouping: "groups"}
 EDGELET_ARRAYS = ("xy", "angle", "strength", "polarity", "contrast")
-AFFINITY_ARRAYS = ("mass", "node", "element", "link_ends", "link_weight")
+AFFINITY_ARRAYS = ("mass", "node", "element", "link_ends", "link_weight", "spacing")
 GROUP_ARRAYS = ("labels", "weights", "scores", "status", "cohesiveness", "margin")
 
 Meta = dict[str, Any]
@@ -67,7 +67,7 @@ def _arrays(result: Result) -> dict[str, Any]:
         matrix = result.matrix
         arrays |= {"format": b"csr", "shape": matrix.shape, "_is_array": True}
         arrays |= {"data": matrix.data, "indices": matrix.indices, "indptr": matrix.indptr}
-        return arrays | {name: getattr(result, name) for name in (*AFFINITY_ARRAYS, "alpha", "spacing")}
+        return arrays | {name: getattr(result, name) for name in (*AFFINITY_ARRAYS, "alpha")}
     arrays |= {name: getattr(result, name) for name in GROUP_ARRAYS}
     contours = result.contours
     return arrays | {
@@ -105,14 +105,13 @@ def _affinity(archive: Mapping[str, Any]) -> Affinity:
     from scipy.sparse import csr_array
 
     edgelets = _edgelets(archive)
-    mass, node, element, ends, weight = (archive[name] for name in AFFINITY_ARRAYS)
+    mass, node, element, ends, weight, spacing = (archive[name] for name in AFFINITY_ARRAYS)
     matrix = csr_array((archive["data"], archive["indices"], archive["indptr"]), shape=(len(mass), len(mass)))
     matrix.check_format(full_check=True)
     _require(node.shape == element.shape == (len(node),) and ends.shape == (len(weight), 2) and weight.ndim == 1)
     node, element, ends = _indices(node, len(mass)), _indices(element, len(edgelets)), _indices(ends, 2 * len(edgelets))
-    _require(np.bincount(node, minlength=len(mass)).all() and archive["spacing"] > 0)
-    alpha, spacing = float(archive["alpha"]), float(archive["spacing"])
-    return Affinity(matrix, alpha, mass, node, element, ends, weight, spacing, edgelets)
+    _require(np.bincount(node, minlength=len(mass)).all() and spacing.shape == (len(edgelets),) and (spacing > 0).all())
+    return Affinity(matrix, float(archive["alpha"]), mass, node, element, ends, weight, spacing, edgelets)
 
 
 def _grouping(archive: Mapping[str, Any]) -> Grouping:
