@@ -72,7 +72,9 @@ def _files(inputs: Iterable[Path], step: str, fail: Callable[[Path, Exception], 
         try:
             found = list(files_under(path, suffixes)) if path.is_dir() else [path]
             if not found:
-                raise GrouperError(f"the folder holds no {suffixes[0] + ' files' if TAKES[step] else 'images or tables'}")
+                raise GrouperError(
+                    f"the folder holds no {suffixes[0] + ' files' if TAKES[step] else 'images or tables'}"
+                )
         except (GrouperError, OSError) as error:
             fail(path, error)
         else:

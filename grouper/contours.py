@@ -83,7 +83,9 @@ def _gaps(ends: Ints, affinity: Affinity, outward: Floats, labels: Ints, size: I
     shorter = np.minimum(size[i], size[j])
     kept = np.flatnonzero((ends[i] // 2 != ends[j] // 2) & (r < 3 + shorter))
     kept = kept[np.argsort(((r + 1) * (2 - facing) / shorter)[kept], kind="stable")]
-    return np.c_[ends[i[kept]], ends[j[kept]]], (r < np.where(facing > 0.2, 0.15 * shorter, np.minimum(0.1 * shorter, 2)))[kept]
+    return np.c_[ends[i[kept]], ends[j[kept]]], (
+        r < np.where(facing > 0.2, 0.15 * shorter, np.minimum(0.1 * shorter, 2))
+    )[kept]
 
 
 @kernel

@@ -28,6 +28,7 @@ def group_edgelets(affinity: Affinity, *, method: str = "ess", n_groups: int | N
     shared = np.flatnonzero(np.diff(element[by_element]) == 0)
     forward, backward = node[by_element[shared]], node[by_element[shared + 1]]
     twin[forward], twin[backward] = backward, forward
+    n_groups = (affinity.group_limit or None) if n_groups is None else n_groups
     found = METHODS[method](affinity.matrix, alpha=affinity.alpha, n_groups=n_groups, mass=affinity.mass, twin=twin)
 
     labels = np.zeros(len(edgelets), np.int64)

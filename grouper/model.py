@@ -70,7 +70,7 @@ class Edgelets:
 
     def subset(self, chosen: Ints | Bools) -> Edgelets:
         """The edgelets that an index or a mask picks."""
-        arrays = self.xy, self.angle, self.strength, self.polarity, self.contrast
+        arrays: tuple[np.ndarray, ...] = self.xy, self.angle, self.strength, self.polarity, self.contrast
         xy, angle, strength, polarity, contrast = (array[chosen] for array in arrays)
         return Edgelets(xy, angle, strength, polarity, contrast, self.spacing, self.shape)
 
@@ -107,6 +107,9 @@ class Affinity:
         ``matrix[i, j]`` is the support that node i receives from node j.
     alpha
         The recommended penalty: a group needs more than this much mass.
+    group_limit
+        How many groups to peel by default, or 0 for all that pay more than zero. A pairwise measure
+        cannot tell when only clutter is left, so it takes one, as the paper does.
     mass : (k,)
         A node of mass m plays exactly as m identical nodes of mass 1 would.
     node, element : (p,)
@@ -122,6 +125,7 @@ class Affinity:
 
     matrix: csr_array
     alpha: float
+    group_limit: int
     mass: Floats
     node: Ints
     element: Ints

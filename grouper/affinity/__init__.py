@@ -61,7 +61,7 @@ def _contour_level(edgelets: Edgelets, measure: Measure) -> Affinity:
     element = np.flatnonzero(node[owner] >= 0)
     ends = 2 * kept[beliefs.links.ends // 2] + beliefs.links.ends % 2
     return Affinity(
-        matrix, ALPHA, mass, node[owner[element]], element, ends, beliefs.probability, spacing[owner], edgelets
+        matrix, ALPHA, 0, mass, node[owner[element]], element, ends, beliefs.probability, spacing[owner], edgelets
     )
 
 
@@ -75,4 +75,4 @@ def _pairwise(edgelets: Edgelets, measure: Measure) -> Affinity:
     matrix = directed if measure.directed else undirected(directed)
     node = np.arange(matrix.shape[0])
     element = node // 2 if measure.directed else node
-    return Affinity(matrix, 0.0, np.ones(len(node)), node, element, ends, entries.data[once], spacing, edgelets)
+    return Affinity(matrix, 0.0, 1, np.ones(len(node)), node, element, ends, entries.data[once], spacing, edgelets)

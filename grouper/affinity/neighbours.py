@@ -31,7 +31,7 @@ def rough_spacing(xy: Floats) -> Floats:
     distinct, index = np.unique(xy, axis=0, return_inverse=True)
     if len(distinct) < 2:
         return np.ones(len(xy))
-    near = nearest(distinct, 12)
+    near = nearest(distinct, 20)
     gap = np.linalg.norm(distinct[near[:, 0]] - distinct, axis=1)
     usual, local = np.median(gap), np.median(gap[near], axis=1)
     departure = np.log(local / usual)
@@ -51,7 +51,10 @@ def representatives(edgelets: Edgelets) -> Ints:
     if near.shape[1] < 4 or len(crowded) < 0.3 * len(xy):
         return alone
     dx, dy = (xy[near[crowded, 0]] - xy[crowded]).T
-    aside, gap = np.median(np.abs(dy * np.cos(angle[crowded]) - dx * np.sin(angle[crowded]))), np.median(np.hypot(dx, dy))
+    aside, gap = (
+        np.median(np.abs(dy * np.cos(angle[crowded]) - dx * np.sin(angle[crowded]))),
+        np.median(np.hypot(dx, dy)),
+    )
     if aside <= 0.15 * gap:
         return alone
     return _claim(xy, angle, nearest(xy, 24), float(min(7 * aside, 4 * gap)))

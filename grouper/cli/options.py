@@ -37,7 +37,10 @@ angle_unit = click.option(
     "--angle-unit", type=click.Choice(["radians", "degrees"]), help="Unit of a table's angles.  [default: radians]"
 )
 groups = click.option(
-    "--groups", type=click.IntRange(min=1), metavar="N", help="Stop after N groups.  [default: when only clutter is left]"
+    "--groups",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Stop after N groups.  [default: when only clutter is left]",
 )
 
 

@@ -40,14 +40,22 @@ def _opposite_flanks(points: Floats, grid: Ints, steps: Floats) -> Ints:
         opposite[i] = -1
         for probe in range(12):
             distance = (1.7 + 0.6 * (probe >> 1)) * (1 - 2 * (probe & 1))
-            x, y = int(points[i, X] + distance * points[i, TY] + 0.5), int(points[i, Y] - distance * points[i, TX] + 0.5)
+            x, y = (
+                int(points[i, X] + distance * points[i, TY] + 0.5),
+                int(points[i, Y] - distance * points[i, TX] + 0.5),
+            )
             if not (0 <= y < grid.shape[0] and 0 <= x < grid.shape[1]) or grid[y, x] == 0:
                 continue
             j = grid[y, x] - 1
             facing = points[i, TX] * points[j, TX] + points[i, TY] * points[j, TY]
             alike = steps[i, 0] * steps[j, 0] + steps[i, 1] * steps[j, 1] + steps[i, 2] * steps[j, 2]
             matched = FLANK_MATCH < points[j, MAGNITUDE] / points[i, MAGNITUDE] < 1 / FLANK_MATCH
-            if abs(facing) > 0.85 and alike * facing < -0.75 and matched and 1 < abs(_offset(points, i, j)) < WIDEST_LINE:
+            if (
+                abs(facing) > 0.85
+                and alike * facing < -0.75
+                and matched
+                and 1 < abs(_offset(points, i, j)) < WIDEST_LINE
+            ):
                 opposite[i] = j
                 break
     return opposite

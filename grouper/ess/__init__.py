@@ -6,6 +6,7 @@ support of a mixed strategy x that is a best reply to itself and that no mutant 
 
 from __future__ import annotations
 
+import logging
 from typing import Any
 
 import numpy as np
@@ -63,7 +64,9 @@ def ess_groups(
     support = columns.maximum(0) @ sizes
     seeds = np.argsort(-support, kind="stable")[: np.count_nonzero(support > alpha)]
     game = columns.indptr.astype(np.int64), columns.indices.astype(np.int32), columns.data, alpha / sizes
-    labels, weights, payoff, margin, stable = peel(game, seeds, twins, n if n_groups is None else min(n, n_groups))
+    labels, weights, payoff, margin, stable, abandoned = peel(game, seeds, twins, min(n, n_groups or n))
+    if abandoned:
+        logging.getLogger("grouper").warning("gave up on %d seed(s) whose equilibria were out of reach", abandoned)
     return Grouping(labels, weights, payoff, np.where(stable, "ess", "nash"), payoff, margin)
 
 

@@ -7,6 +7,11 @@ from grouper.ess.pivoting import pivot_to_nash
 from grouper.jit import kernel
 from grouper.model import Floats
 
+# After pivoting, payoffs may differ by this fraction of the largest entry.
+ROUNDING = 1e-9
+# Tableau entries that one block may update: about a second.
+PIVOTING_WORK = 2_000_000_000
+
 
 @kernel
 def _payoffs(given: Floats, x: Floats) -> Floats:
@@ -26,7 +31,7 @@ def _exchange(given: Floats, x: Floats, tolerance: float, steps: int) -> bool:
     fell to `tolerance` within `steps` moves; in an asymmetric game the moves can cycle instead.
     """
     payoff = _payoffs(given, x)
-    for _ in range(steps + 1):
+    for _ in range(steps):
         best, worst, high, low = 0, 0, -np.inf, np.inf
         for i in range(len(x)):
             if payoff[i] > high:
@@ -45,20 +50,35 @@ def _exchange(given: Floats, x: Floats, tolerance: float, steps: int) -> bool:
 
 
 @kernel
-def equilibrate(given: Floats, x: Floats) -> None:
-    """Turn x into a Nash equilibrium of the block, exact to rounding.
+def _polish(given: Floats, x: Floats, tolerance: float) -> bool:
+    """Solve for the exact weights on the support of x, and return whether x is then an equilibrium."""
+    equalise(given, x, TIE * largest(given))
+    payoff = _payoffs(given, x)
+    high, low = -np.inf, np.inf
+    for i in range(len(x)):
+        high, low = max(high, payoff[i]), min(low, payoff[i]) if x[i] > 0 else low
+    return high - low <= tolerance
 
-    Exchanges find the support and a linear solve gives its weights. Where the exchanges cycle or
-    crawl, pivoting finishes the job.
+
+@kernel
+def equilibrate(given: Floats, x: Floats) -> bool:
+    """Turn x into a Nash equilibrium of the block, exact to rounding, and return whether that succeeded.
+
+    Exchanges find the support and a linear solve gives its weights. Where the exchanges cycle or crawl,
+    pivoting takes over. A few of its paths are exponentially long, so each is left for another after a
+    while, and the search gives up after `PIVOTING_WORK`.
     """
-    scale = largest(given)
-    steps = 200 + 40 * len(x)
-    for tolerance in (1e-4, 1e-6, 1e-9, TIE):
-        settled = _exchange(given, x, tolerance * scale, steps)
-        equalise(given, x, TIE * scale)
-        if _exchange(given, x, TIE * scale, np.int64(0)):  # type: ignore[arg-type]
-            return
-        if not settled:
-            break
-    pivot_to_nash(given, x)
-    equalise(given, x, TIE * scale)
+    k, scale = len(x), largest(given)
+    tolerance, settled = 1e-4, True
+    while settled and tolerance > TIE / 10:
+        settled = _exchange(given, x, tolerance * scale, 200 + 40 * k)
+        if _polish(given, x, TIE * scale):
+            return True
+        tolerance /= 200
+    pivots, work, first = 3 * k + 20, 0, 0
+    while work < PIVOTING_WORK:
+        if pivot_to_nash(given, x, first % k, pivots) and _polish(given, x, ROUNDING * scale):
+            return True
+        work, first = work + pivots * (k * k + 100), first + 1
+        pivots += pivots // 8
+    return False

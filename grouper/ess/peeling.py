@@ -15,8 +15,6 @@ Game = tuple[Ints, Ints, Floats, Floats]
 
 # For this many rounds the extinct leave the active set. After that it only grows, so the search ends.
 FORGETFUL_ROUNDS = 30
-# An equilibrium's members may differ in payoff by this fraction of the largest entry.
-ROUNDING = 1e-8
 
 
 @kernel
@@ -76,7 +74,8 @@ def _grow(
     """Find an equilibrium from `seed`, among `left` living nodes.
 
     Returns its weights over the front of `active`, its payoff, its margin over the best outsider,
-    and whether it is a certified ESS. A payoff of zero means that the seed led to no group.
+    and whether it is a certified ESS. The payoff is zero if the seed led to no group, and NaN if the
+    search gave up.
     """
     penalty = game[3]
     active[0], slot[seed] = seed, 0
@@ -85,16 +84,14 @@ def _grow(
     while True:
         k = len(x)
         given = _block(game, active, k, slot)
-        equilibrate(given, x)
+        solved = equilibrate(given, x)
         count = _spread(game, active, x, alive, earned, reached)
-        scale, members, payoff, support, worst = largest(given), 0, 0.0, 0.0, np.inf
+        tie, members, payoff, support = TIE * largest(given), 0, 0.0, 0.0
         for i in range(k):
             if x[i] > 0:
                 received = 0.0 if np.isnan(earned[active[i]]) else earned[active[i]]
-                own = received - penalty[active[i]] * x[i]
-                members, worst = members + 1, min(worst, own)
-                payoff, support = payoff + x[i] * own, support + x[i] * received
-        tie = TIE * scale
+                members, support = members + 1, support + x[i] * received
+                payoff += x[i] * (received - penalty[active[i]] * x[i])
         rival, outsiders = -np.inf, 0
         for index in range(count):
             node = reached[index]
@@ -105,14 +102,14 @@ def _grow(
 
         # At a loss every outsider could invade, but only the well supported can bring a profit.
         bar = payoff + tie if payoff > tie else max(support / 2, 0.0) + tie
-        size = _admit(active, k, slot, earned, reached, count, bar)
+        size = _admit(active, k, slot, earned, reached, count, bar) if solved else k
         for index in range(count):
             earned[reached[index]] = np.nan
         if size == k:
             for i in range(k):
                 slot[active[i]] = -1
-            if payoff <= tie or max(rival - payoff, payoff - worst) > ROUNDING * scale:
-                return x, 0.0, 0.0, False
+            if payoff <= tie or not solved:
+                return x, 0.0 if solved else np.nan, 0.0, False
             return x, payoff, payoff - rival, payoff - rival > tie and resists_mutants(given, x, tie)
 
         rounds += 1
@@ -127,8 +124,11 @@ def _grow(
 
 
 @kernel
-def peel(game: Game, seeds: Ints, twin: Ints, limit: int) -> tuple[Ints, Floats, Floats, Floats, Bools]:
-    """Labels and weights of the nodes; payoff, margin and stability of each of up to `limit` groups."""
+def peel(game: Game, seeds: Ints, twin: Ints, limit: int) -> tuple[Ints, Floats, Floats, Floats, Bools, int]:
+    """Peel up to `limit` groups.
+
+    Returns each node's label and weight; each group's payoff, margin and stability; and how many searches gave up.
+    """
     n = len(twin)
     labels, weights = np.zeros(n, np.int64), np.zeros(n)
     payoffs, margins, stable = np.zeros(limit), np.zeros(limit), np.zeros(limit, np.bool_)
@@ -136,14 +136,14 @@ def peel(game: Game, seeds: Ints, twin: Ints, limit: int) -> tuple[Ints, Floats,
     active, slot, reached, earned = np.empty(n, np.int64), np.empty(n, np.int64), np.empty(n, np.int64), np.zeros(n)
     for i in range(n):
         alive[i], slot[i], earned[i] = True, -1, np.nan
-    found, left = 0, n
+    found, abandoned, left = 0, 0, n
     for seed in seeds:
         while alive[seed] and not barren[seed] and found < limit:
             x, payoff, margin, certified = _grow(game, seed, alive, left, active, slot, earned, reached)
-            if payoff == 0:
-                barren[seed] = True
+            if not payoff > 0:
+                barren[seed], abandoned = True, abandoned + np.isnan(payoff)
                 for i in range(len(x)):
-                    barren[active[i]] |= x[i] > 0
+                    barren[active[i]] |= x[i] > 0 or np.isnan(payoff)
                 continue
             payoffs[found], margins[found], stable[found] = payoff, margin, certified
             found += 1
@@ -153,4 +153,4 @@ def peel(game: Game, seeds: Ints, twin: Ints, limit: int) -> tuple[Ints, Floats,
                     for node in (active[i], twin[active[i]]):
                         left -= alive[node]
                         alive[node] = False
-    return labels, weights, payoffs[:found], margins[:found], stable[:found]
+    return labels, weights, payoffs[:found], margins[:found], stable[:found], abandoned

@@ -27,8 +27,8 @@ def _leaving_row(tableau: Floats, entering: int) -> int:
 
 
 @kernel
-def pivot_to_nash(given: Floats, x: Floats) -> None:
-    """Replace x by an equilibrium, along the path that starts at its heaviest strategy.
+def pivot_to_nash(given: Floats, x: Floats, first: int, pivots: int) -> bool:
+    """Replace x by the equilibrium at the end of the path that starts at strategy `first`, if `pivots` reach it.
 
     With P the game shifted to be positive, z >= 0 and s = 1 - P z >= 0 with z_i s_i = 0 and z != 0
     is an equilibrium once z is scaled to sum to 1. The tableau's columns are 1, s and z.
@@ -37,26 +37,24 @@ def pivot_to_nash(given: Floats, x: Floats) -> None:
     scale = largest(given)
     tableau = np.zeros((k, 2 * k + 1))
     basis = np.empty(k, np.int64)
-    first = 0
     for i in range(k):
-        first = i if x[i] > x[first] else first
         basis[i] = 1 + i
         tableau[i, 0] = tableau[i, 1 + i] = 1.0
         for j in range(k):
             tableau[i, 1 + k + j] = 2.0 + given[j, i] / scale
     entering = 1 + k + first
-    for _ in range(1000 + 20 * k * k):
+    for _ in range(pivots):
         row = _leaving_row(tableau, entering)
         if row < 0:
-            return
-        pivot = tableau[row, entering]
-        for column in range(2 * k + 1):
-            tableau[row, column] /= pivot
+            return False
+        pivot, size = tableau[row], tableau[row, entering]
+        for column in range(len(pivot)):
+            pivot[column] /= size
         for other in range(k):
-            factor = tableau[other, entering]
+            target, factor = tableau[other], tableau[other, entering]
             if other != row and factor != 0:
-                for column in range(2 * k + 1):
-                    tableau[other, column] -= factor * tableau[row, column]
+                for column in range(len(pivot)):
+                    target[column] -= factor * pivot[column]
         leaving, basis[row] = basis[row], entering
         if (leaving - 1) % k == first:
             total = 0.0
@@ -68,5 +66,6 @@ def pivot_to_nash(given: Floats, x: Floats) -> None:
                     total += tableau[i, 0]
             for i in range(k):
                 x[i] /= total
-            return
+            return True
         entering = leaving + k if leaving <= k else leaving - k
+    return False

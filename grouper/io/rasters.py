@@ -26,7 +26,12 @@ def _line(contour: Contour, shape: tuple[int, ...]) -> tuple[Ints, Ints]:
     path: list[list[int]] = []
     for pixel in np.clip(np.rint(dense), 0, np.subtract(shape, 1)).astype(int).tolist():
         # A pixel whose neighbours on the line touch each other would only thicken it.
-        if len(path) > 1 and abs(pixel[0] - path[-2][0]) <= 1 and abs(pixel[1] - path[-2][1]) <= 1 and pixel != path[-2]:
+        if (
+            len(path) > 1
+            and abs(pixel[0] - path[-2][0]) <= 1
+            and abs(pixel[1] - path[-2][1]) <= 1
+            and pixel != path[-2]
+        ):
             path.pop()
         if not path or pixel != path[-1]:
             path.append(pixel)

@@ -3,7 +3,8 @@
 import json
 import zipfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -50,8 +51,7 @@ def load_with_meta(path: Path) -> tuple[Result, Meta]:
                 meta = json.loads(str(archive["meta"]))
                 if meta["format"] > FORMAT:
                     raise GrouperError(f"format {meta['format']} needs a newer grouper; this one reads {FORMAT}")
-                readers = {"edgelets": _edgelets, "affinity": _affinity, "groups": _grouping}
-                return readers[meta["kind"]](archive), meta
+                return READERS[meta["kind"]](archive), meta
         except GrouperError:
             raise
         except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, LookupError, TypeError, ValueError):
@@ -67,7 +67,7 @@ def _arrays(result: Result) -> dict[str, Any]:
         matrix = result.matrix
         arrays |= {"format": b"csr", "shape": matrix.shape, "_is_array": True}
         arrays |= {"data": matrix.data, "indices": matrix.indices, "indptr": matrix.indptr}
-        return arrays | {name: getattr(result, name) for name in (*AFFINITY_ARRAYS, "alpha")}
+        return arrays | {name: getattr(result, name) for name in (*AFFINITY_ARRAYS, "alpha", "group_limit")}
     arrays |= {name: getattr(result, name) for name in GROUP_ARRAYS}
     contours = result.contours
     return arrays | {
@@ -111,7 +111,8 @@ def _affinity(archive: Mapping[str, Any]) -> Affinity:
     _require(node.shape == element.shape == (len(node),) and ends.shape == (len(weight), 2) and weight.ndim == 1)
     node, element, ends = _indices(node, len(mass)), _indices(element, len(edgelets)), _indices(ends, 2 * len(edgelets))
     _require(np.bincount(node, minlength=len(mass)).all() and spacing.shape == (len(edgelets),) and (spacing > 0).all())
-    return Affinity(matrix, float(archive["alpha"]), mass, node, element, ends, weight, spacing, edgelets)
+    alpha, group_limit = float(archive["alpha"]), int(archive["group_limit"])
+    return Affinity(matrix, alpha, group_limit, mass, node, element, ends, weight, spacing, edgelets)
 
 
 def _grouping(archive: Mapping[str, Any]) -> Grouping:
@@ -123,6 +124,15 @@ def _grouping(archive: Mapping[str, Any]) -> Grouping:
     _require(edgelets is None or (labels.shape == (len(edgelets),) and len(closed) == len(scores)))
     contours = tuple(
         Contour(group + 1, points[a:b], bridged[a : b - 1], bool(closed[group]), float(scores[group]))
-        for group, (a, b) in enumerate(zip(offsets[:-1], offsets[1:], strict=True))
+        for group, (a, b) in enumerate(pairwise(offsets))
     )
-    return Grouping(_indices(labels, len(scores) + 1), weights, scores, status, cohesiveness, margin, contours, edgelets)
+    return Grouping(
+        _indices(labels, len(scores) + 1), weights, scores, status, cohesiveness, margin, contours, edgelets
+    )
+
+
+READERS: dict[str, Callable[[Mapping[str, Any]], Result]] = {
+    "edgelets": _edgelets,
+    "affinity": _affinity,
+    "groups": _grouping,
+}

@@ -19,6 +19,8 @@ UNITS |= dict.fromkeys(("rad", "radian", "radians"), "radians")
 DELIMITERS = "\t;,| "
 # The header or the first row of numbers must come within this many lines.
 PREAMBLE = 100
+# A row that starts with # is a comment, unless that is a spreadsheet's error such as #N/A or #DIV/0!.
+COMMENT = re.compile(r"#(?![A-Z/0]+[!?]?$)")
 
 
 def read_table(path: str | Path, *, angle_unit: str | None = None) -> Edgelets:
@@ -102,7 +104,7 @@ def _columns(header: list[str], first: list[str]) -> dict[str, int]:
         skipped = next(index for index, cell in enumerate(first) if cell)
         if len(first) - skipped > 4:
             raise GrouperError(f"{len(first) - skipped} columns need a header that names x, y and angle")
-        return {name: index for name, index in zip(COLUMNS, range(skipped, len(first)), strict=False)}
+        return dict(zip(COLUMNS, range(skipped, len(first)), strict=False))
     names = [_heading(cell)[0] for cell in header]
     for name in COLUMNS:
         if names.count(name) > 1:
@@ -112,7 +114,7 @@ def _columns(header: list[str], first: list[str]) -> dict[str, int]:
 
 def _values(numbered: Iterable[tuple[int, list[str]]], header: list[str]) -> tuple[dict[str, int], Floats]:
     """The known columns and their numbers."""
-    rows = ((line, row) for line, row in numbered if any(row) and row != header and not row[0].startswith("#"))
+    rows = ((line, row) for line, row in numbered if any(row) and row != header and not COMMENT.match(row[0]))
     first = list(islice(rows, 1))
     opening = first[0][1] if first else header
     columns = _columns(header, opening)
@@ -120,6 +122,7 @@ def _values(numbered: Iterable[tuple[int, list[str]]], header: list[str]) -> tup
     shift = int(bool(header) and len(opening) == len(header) + 1 and opening[0] == "1")
     width = shift + (len(header) or max(columns.values()) + 1)
     values: list[float] = []
+    marks: dict[str, str] = {}
     for count, (line, row) in enumerate(chain(first, rows)):
         if count == MAX_EDGELETS:
             raise GrouperError(f"the table is past the limit of {MAX_EDGELETS:,} edgelets")
@@ -130,4 +133,8 @@ def _values(numbered: Iterable[tuple[int, list[str]]], header: list[str]) -> tup
             values.append(_number(cell))
             if math.isnan(values[-1]):
                 raise GrouperError(f"line {line}: {name} is {repr(cell[:30]) if cell else 'missing'}, not a number")
+            if (mark := "," if "," in cell else "." if "." in cell else "") and mark not in marks:
+                marks[mark] = f"{cell} on line {line}"
+    if len(marks) > 1:
+        raise GrouperError(f"the decimal mark is unclear: {' but '.join(marks.values())}; save without digit grouping")
     return columns, np.array(values).reshape(-1, len(columns))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import Any
 
 import matplotlib
 import numpy as np
@@ -53,6 +54,6 @@ def draw(result: Result, image: np.ndarray | None = None) -> Figure:
 def save_picture(figure: Figure, path: Path, dpi: int | None = None) -> None:
     """Write a PNG, SVG or PDF file, as the suffix of `path` says."""
     kind = path.suffix[1:]
-    options = {"pil_kwargs": {"compress_level": 3}} if kind == "png" else {}
+    options: dict[str, Any] = {"pil_kwargs": {"compress_level": 3}} if kind == "png" else {}
     with replacing(path) as file, matplotlib.rc_context({"svg.hashsalt": "grouper", "pdf.fonttype": 42}):
         figure.savefig(file, format=kind, dpi=dpi or DPI, metadata=METADATA[kind], **options)

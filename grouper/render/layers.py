@@ -1,5 +1,7 @@
 """What a scene is drawn from: the image, edgelets, links and contours."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
@@ -18,7 +20,7 @@ def backdrop(axes: Axes, image: np.ndarray) -> None:
     height, width = image.shape[:2]
     shrink = -(-max(height, width) // BACKDROP_SIDE)
     channels = np.moveaxis(np.atleast_3d(image), 2, 0)
-    small = np.dstack([Image.fromarray(channel.astype(np.float32)).reduce(shrink) for channel in channels])
+    small = np.dstack([np.asarray(Image.fromarray(c.astype(np.float32)).reduce(shrink)) for c in channels])
     low, high = np.quantile(small[::2, ::2], [0.001, 0.999])
     if high <= low:
         low, high = small.min(), small.max()
@@ -41,7 +43,7 @@ def _pen(edgelets: Edgelets) -> float:
     return float(np.clip(60 / np.sqrt(len(edgelets) + 1), 0.2, 0.9))
 
 
-def _add(axes: Axes, lines: Floats | list[Floats], **style: object) -> None:
+def _add(axes: Axes, lines: Floats | list[Floats], **style: Any) -> None:
     axes.add_collection(LineCollection(list(lines), rasterized=len(lines) > 50_000, **style), autolim=False)
 
 

@@ -12,7 +12,7 @@ CELLS = 400
 def draw_matrix(axes: Axes, affinity: Affinity) -> None:
     """The matrix with linked nodes side by side, each as wide as its edgelets are many, so that contours are blocks."""
     matrix = affinity.matrix
-    picture, total = np.zeros((CELLS, CELLS)), max(len(affinity.node), 1)
+    picture, total = np.zeros((CELLS, CELLS)), max(len(affinity.node), len(affinity.edgelets), 1)
     if matrix.nnz:
         order = reverse_cuthill_mckee(matrix)
         width = np.bincount(affinity.node)
@@ -26,7 +26,7 @@ def draw_matrix(axes: Axes, affinity: Affinity) -> None:
         for entry in np.flatnonzero(wide[rows] | wide[columns]):
             block = picture[first[rows[entry]] : last[rows[entry]], first[columns[entry]] : last[columns[entry]]]
             np.maximum(block, entries.data[entry], out=block)
-    shown = axes.imshow(picture, cmap="magma_r", vmin=0, vmax=1, extent=(0, total, total, 0), interpolation="nearest")
+    shown = axes.imshow(picture, cmap="Blues", vmin=0, vmax=1, extent=(0, total, total, 0), interpolation="nearest")
     axes.set_title("Support, with linked edgelets side by side", fontsize=10)
     axes.set_xlabel("given by", fontsize=9)
     axes.set_ylabel("received by", fontsize=9)

@@ -1,0 +1,47 @@
+"""Write the samples in data/ and the README's picture. Usage: python scripts/make_samples.py"""
+
+import io
+from pathlib import Path
+
+import imageio.v3 as iio
+import numpy as np
+from PIL import Image
+from skimage import data
+
+import grouper
+
+ROOT = Path(__file__).parent.parent
+
+
+def star_in_clutter(rng: np.random.Generator) -> np.ndarray:
+    """Rows of x, y and angle: 80 edgelets on a five-pointed star among 300 random ones."""
+    corners = 128 + 128j + np.resize([105, 48], 11) * np.exp(1j * (np.linspace(0, 2 * np.pi, 11) - np.pi / 2))
+    side, along = np.divmod((np.arange(80) + rng.random(80)) / 8, 1)
+    step = np.diff(corners)[side.astype(int)]
+    z = corners[side.astype(int)] + along * step
+    star = np.c_[z.real, z.imag, np.angle(step)] + rng.normal(0, [0.3, 0.3, 0.03], (80, 3))
+    rows = rng.permutation(np.r_[star, rng.uniform(0, [256, 256, np.pi], (300, 3))])
+    rows[:, 2] %= np.pi
+    return rows
+
+
+def panel(source: np.ndarray | grouper.Edgelets, height: int) -> Image.Image:
+    buffer = io.BytesIO()
+    image = source if isinstance(source, np.ndarray) else None
+    grouper.draw(grouper.find_contours(source), image).savefig(buffer, dpi=200)
+    picture = Image.open(buffer).convert("RGB")
+    return picture.resize((round(picture.width * height / picture.height), height), Image.Resampling.LANCZOS)
+
+
+def main() -> None:
+    iio.imwrite(ROOT / "data/coffee.jpg", data.coffee(), quality=92)
+    iio.imwrite(ROOT / "data/coins.png", data.coins())
+    star = ROOT / "data/star.csv"
+    np.savetxt(star, star_in_clutter(np.random.default_rng(0)), "%.3f", ",", header="x,y,angle", comments="")
+    sources = [grouper.read_image(ROOT / "data" / name) for name in ("coffee.jpg", "coins.png")]
+    panels = [np.asarray(panel(source, 440)) for source in (*sources, grouper.read_table(star))]
+    iio.imwrite(ROOT / "docs/samples.jpg", np.hstack(panels), quality=88, subsampling=0)
+
+
+if __name__ == "__main__":
+    main()

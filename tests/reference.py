@@ -1,0 +1,59 @@
+"""Slow, obvious versions of what the package does fast."""
+
+from itertools import combinations
+
+import numpy as np
+from scipy.linalg import null_space
+
+
+def examine(game, inside, outside):
+    """(weights, payoff, margin, is Nash, is ESS) of a support, straight from the definitions."""
+    block, ones = game[np.ix_(inside, inside)], np.ones((len(inside), 1))
+    system = np.block([[block, -ones], [ones.T, np.zeros((1, 1))]])
+    solution = np.linalg.lstsq(system, np.r_[np.zeros(len(inside)), 1], rcond=None)[0]
+    x, payoff = solution[:-1], solution[-1]
+    margin = payoff - (game[np.ix_(outside, inside)] @ x).max(initial=-np.inf)
+    nash = x.min() > 1e-12 and np.allclose(block @ x, payoff, atol=1e-9) and margin > -1e-9
+    tangent = null_space(ones.T)
+    stable = (np.linalg.eigvalsh(tangent.T @ (block + block.T) @ tangent) < -1e-10).all()
+    return x, payoff, margin, nash, bool(nash and stable and margin > 1e-10)
+
+
+def all_ess(game):
+    """Every support that is an ESS, by trying them all."""
+    nodes = range(len(game))
+    supports = (list(s) for size in nodes for s in combinations(nodes, size + 1))
+    return [s for s in supports if examine(game, s, [i for i in nodes if i not in s])[4]]
+
+
+def assert_valid_peeling(game, found):
+    """Each group is an equilibrium of what the earlier ones leave, and its certificate is true."""
+    for label in range(1, len(found) + 1):
+        inside = np.flatnonzero(found.labels == label)
+        outside = np.flatnonzero((found.labels > label) | (found.labels == 0))
+        x, payoff = found.weights[inside], found.cohesiveness[label - 1]
+        assert x.min() > 0
+        assert np.isclose(x.sum(), 1)
+        np.testing.assert_allclose(game[np.ix_(inside, inside)] @ x, payoff, atol=1e-8)
+        margin = payoff - (game[np.ix_(outside, inside)] @ x).max(initial=-np.inf)
+        assert margin > -1e-8
+        np.testing.assert_allclose(found.margin[label - 1], margin, atol=1e-8)
+        assert (found.status[label - 1] == "ess") == examine(game, inside, outside)[4]
+    assert not found.weights[found.labels == 0].any()
+
+
+def link_marginals(ends, ratio, odds, open_end):
+    """Exact probabilities of links and of edgelets being figure, by listing every set of links."""
+    total, links, figure = 0.0, np.zeros(len(ends)), np.zeros(len(odds))
+    for size in range(len(ends) + 1):
+        for chosen in map(list, combinations(range(len(ends)), size)):
+            used = np.bincount(ends[chosen].ravel(), minlength=2 * len(odds))
+            if used.max() > 1:
+                continue
+            degree = used[::2] + used[1::2]
+            as_figure = odds * open_end ** (2 - degree)
+            weight = ratio[chosen].prod() * (as_figure + (degree == 0)).prod()
+            total += weight
+            links[chosen] += weight
+            figure += weight * as_figure / (as_figure + (degree == 0))
+    return links / total, figure / total
