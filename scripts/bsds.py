@@ -13,3 +13,9 @@ def photographs(root: Path, split: str) -> Iterator[tuple[np.ndarray, list[np.nd
     for path in sorted((root / "images" / split).glob("*.jpg")):
         people = loadmat(root / "groundTruth" / split / f"{path.stem}.mat")["groundTruth"][0]
         yield iio.imread(path), [person["Boundaries"][0, 0] > 0 for person in people]
+
+
+def segmentations(root: Path, split: str) -> Iterator[np.ndarray]:
+    """The regions that the first person drew on each photograph."""
+    for path in sorted((root / "groundTruth" / split).glob("*.mat")):
+        yield loadmat(path)["groundTruth"].flat[0]["Segmentation"].item()

@@ -3,6 +3,7 @@
 import io
 from pathlib import Path
 
+import clutter
 import imageio.v3 as iio
 import numpy as np
 from PIL import Image
@@ -15,12 +16,8 @@ ROOT = Path(__file__).parent.parent
 
 def star_in_clutter(rng: np.random.Generator) -> np.ndarray:
     """Rows of x, y and angle: 80 edgelets on a five-pointed star among 300 random ones."""
-    corners = 128 + 128j + np.resize([105, 48], 11) * np.exp(1j * (np.linspace(0, 2 * np.pi, 11) - np.pi / 2))
-    side, along = np.divmod((np.arange(80) + rng.random(80)) / 8, 1)
-    step = np.diff(corners)[side.astype(int)]
-    z = corners[side.astype(int)] + along * step
-    star = np.c_[z.real, z.imag, np.angle(step)] + rng.normal(0, [0.3, 0.3, 0.03], (80, 3))
-    rows = rng.permutation(np.r_[star, rng.uniform(0, [256, 256, np.pi], (300, 3))])
+    star = clutter.sample(clutter.polygon(10, (105, 48), -np.pi / 2), (np.arange(80) + rng.random(80)) / 80, rng)
+    rows = rng.permutation(np.r_[star, clutter.scatter(300, rng)])
     rows[:, 2] %= np.pi
     return rows
 

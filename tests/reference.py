@@ -1,6 +1,6 @@
 """Slow, obvious versions of what the package does fast."""
 
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 from scipy.linalg import null_space
@@ -42,18 +42,21 @@ def assert_valid_peeling(game, found):
     assert not found.weights[found.labels == 0].any()
 
 
-def link_marginals(ends, ratio, odds, open_end):
-    """Exact probabilities of links and of edgelets being figure, by listing every set of links."""
-    total, links, figure = 0.0, np.zeros(len(ends)), np.zeros(len(odds))
-    for size in range(len(ends) + 1):
-        for chosen in map(list, combinations(range(len(ends)), size)):
-            used = np.bincount(ends[chosen].ravel(), minlength=2 * len(odds))
-            if used.max() > 1:
-                continue
-            degree = used[::2] + used[1::2]
-            as_figure = odds * open_end ** (2 - degree)
-            weight = ratio[chosen].prod() * (as_figure + (degree == 0)).prod()
+def link_marginals(ends, ratio, prior):
+    """Exact probabilities of links and of edgelets being figure, by listing every choice of links and their kinds."""
+    n, kinds = prior.odds.shape
+    total, links, figure = 0.0, np.zeros(len(ends)), np.zeros(n)
+    for choice in map(np.array, product(range(-1, kinds), repeat=len(ends))):
+        chosen = np.flatnonzero(choice >= 0)
+        used = np.bincount(ends[chosen].ravel(), minlength=2 * n)
+        if used.max() > 1:
+            continue
+        offered = np.repeat(prior.open_end, 2, axis=0)
+        offered[ends[chosen]] = np.eye(kinds)[choice[chosen], None]
+        by_kind = prior.odds * offered[::2] * (offered[1::2] @ prior.follows)
+        each = by_kind.sum(axis=1) + (used[::2] + used[1::2] == 0)
+        if weight := ratio[chosen, choice[chosen]].prod() * each.prod():
             total += weight
-            links[chosen] += weight
-            figure += weight * as_figure / (as_figure + (degree == 0))
+            links[chosen] += weight * (choice[chosen] < prior.figure_kinds)
+            figure += weight * by_kind[:, : prior.figure_kinds].sum(axis=1) / each
     return links / total, figure / total

@@ -83,6 +83,12 @@ def test_an_open_curve_in_clutter_comes_out_whole_and_in_order(rng):
     assert (turn > 0).all() or (turn < 0).all()
 
 
+def test_a_roughly_measured_circle_is_traced_once_round(rng):
+    scenes = [table(along(circle(80), count=70, rng=rng, noise=(1.2, 0.12)), clutter(200, rng)) for _ in range(8)]
+    turns = [sum(c.length for c in find_contours(scene).contours) / (2 * np.pi * 80) for scene in scenes]
+    assert np.mean(turns) == pytest.approx(1, abs=0.12)
+
+
 def test_clutter_alone_gives_nothing(rng):
     assert [len(find_contours(table(clutter(count, rng)))) for count in (5, 20, 350, 2000)] == [0] * 4
     assert len(find_contours(rng.random((200, 200)))) == 0

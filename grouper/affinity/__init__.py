@@ -14,7 +14,7 @@ from grouper.errors import GrouperError
 from grouper.model import Affinity, Edgelets, Floats
 
 # The evidence, in nats, that a contour needs to be more than a chance alignment.
-ALPHA = 18.0
+ALPHA = 15.0
 
 
 class Measure(NamedTuple):

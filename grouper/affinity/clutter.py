@@ -11,9 +11,6 @@ from grouper.model import Floats, Ints
 # Sharpness of the von Mises kernel on doubled angles: its width is about 6 degrees.
 SHARPNESS = 25.0
 PEAK = float(1 / i0e(SHARPNESS))
-# An edgelet that runs along a texture is discounted by its orientation's excess to this power. Above 1,
-# because a texture's edgelets are not merely common: they also line up with one another.
-TEXTURE_POWER = 2.1
 # The orientation estimate starts from this many imaginary neighbours that have no preference.
 UNORIENTED = 10.0
 
@@ -38,13 +35,13 @@ def local_density(xy: Floats, neighbours: Ints, spacing: Floats) -> Floats:
 
 
 @kernel
-def texture_discount(xy: Floats, cos: Floats, sin: Floats, neighbours: Ints, spacing: Floats) -> Floats:
+def orientation_excess(xy: Floats, cos: Floats, sin: Floats, neighbours: Ints, spacing: Floats) -> Floats:
     """How much commoner clutter is at each edgelet's own orientation than at the average one.
 
     Neighbours on the edgelet's own line are left out. One or two parallel lines are no texture
     either: the parallel neighbours must lie at many distances to the side.
     """
-    discount = np.zeros(len(xy))
+    excess = np.zeros(len(xy))
     for i in range(len(xy)):
         count = parallel = first = second = 0.0
         for j in neighbours[i]:
@@ -54,8 +51,8 @@ def texture_discount(xy: Floats, cos: Floats, sin: Floats, neighbours: Ints, spa
                 weight = PEAK * math.exp(-2 * SHARPNESS * (cos[i] * sin[j] - sin[i] * cos[j]) ** 2)
                 count, parallel = count + 1, parallel + weight
                 first, second = first + weight * aside, second + weight * aside * aside
-        discount[i] = (parallel + UNORIENTED) / (count + UNORIENTED)
-        if discount[i] > 1:
+        excess[i] = (parallel + UNORIENTED) / (count + UNORIENTED)
+        if excess[i] > 1:
             spread = math.sqrt(max(second / parallel - (first / parallel) ** 2, 0.0))
-            discount[i] **= TEXTURE_POWER * min(max(spread - 0.7, 0.0), 1.0)
-    return discount
+            excess[i] **= min(max(spread - 0.7, 0.0), 1.0)
+    return excess

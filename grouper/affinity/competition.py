@@ -1,6 +1,7 @@
 """Competition: an edgelet is ground, or has one predecessor and one successor.
 
-Belief propagation over that constraint turns the links' likelihood ratios into probabilities.
+Belief propagation over that constraint turns the links' likelihood ratios into probabilities. A link
+is of one of several kinds (straight, wiggly, part of a texture), and kinds tend to follow their like.
 """
 
 import math
@@ -13,8 +14,29 @@ from grouper.jit import kernel
 from grouper.model import Floats, Ints
 
 
+class Prior(NamedTuple):
+    """What is expected of edgelets before their links are seen.
+
+    Attributes
+    ----------
+    odds : (n, kinds)
+        Each edgelet's odds of lying between links of each kind, against being ground.
+    open_end : (n, kinds)
+        The weight of stopping at each edgelet, in the place of a link's ratio.
+    follows : (kinds, kinds)
+        Symmetric: how much likelier than by chance it is that two kinds meet at an edgelet.
+    figure_kinds
+        The first so many kinds are contours. The rest compete with them, but are clutter.
+    """
+
+    odds: Floats
+    open_end: Floats
+    follows: Floats
+    figure_kinds: int
+
+
 class Beliefs(NamedTuple):
-    """The links that survive competition, and what they say about each edgelet.
+    """The links that survive competition with their probabilities, and what they say about each edgelet.
 
     `figure` is the probability of lying on a contour, and `evidence` the expected log likelihood
     ratio, in nats, that the edgelet adds to it.
@@ -26,41 +48,61 @@ class Beliefs(NamedTuple):
     evidence: Floats
 
 
-def compete(links: Links, odds: Floats, open_end: Floats, sweeps: int) -> Beliefs:
-    """Let links compete for ends, given each edgelet's prior odds of being figure and the weight of stopping there."""
-    offers, totals = _propagate(links.ends, links.ratio, odds, open_end, sweeps)
-    link_odds = offers[:, 0] * offers[:, 1] / links.ratio
-    kept = np.flatnonzero(link_odds > 0.005)
-    links = Links(links.ends[kept], links.geometry[kept], links.ratio[kept])
-    probability = link_odds[kept] / (1 + link_odds[kept])
-    figure = 1 - 1 / (1 + odds * totals[::2] * totals[1::2])
-    halves = np.repeat(probability * np.log(links.ratio) / 2, 2)
-    evidence = np.bincount(links.ends.ravel() // 2, halves, len(odds)) + figure * np.log(odds)
-    return Beliefs(links, probability, figure, evidence)
+def compete(links: Links, prior: Prior, sweeps: int) -> Beliefs:
+    """Let links compete for the ends of edgelets."""
+    link_odds, totals = _propagate(links.ends, links.ratio, prior.odds, prior.open_end, prior.follows, sweeps)
+
+    def chance_of_figure(odds: Floats) -> Floats:
+        return odds[:, : prior.figure_kinds].sum(axis=1) / (1 + odds.sum(axis=1))
+
+    probability = chance_of_figure(link_odds)
+    figure = chance_of_figure(prior.odds * np.einsum("nk,kj,nj->nk", totals[::2], prior.follows, totals[1::2]))
+    kept = np.flatnonzero(probability > 0.005)
+    links = Links(links.ends[kept], links.geometry[kept], links.ratio[kept, : prior.figure_kinds])
+    halves = np.repeat(probability[kept] * np.log(links.ratio.sum(axis=1)) / 2, 2)
+    evidence = np.bincount(links.ends.ravel() // 2, halves, len(figure)) + figure * np.log(prior.odds[:, 0])
+    return Beliefs(links, probability[kept], figure, evidence)
 
 
 @kernel
-def _propagate(ends: Ints, ratio: Floats, odds: Floats, open_end: Floats, sweeps: int) -> tuple[Floats, Floats]:
-    """What each link offers its two ends, and each end's total S of offers and `open_end`.
+def _propagate(
+    ends: Ints, ratio: Floats, odds: Floats, open_end: Floats, follows: Floats, sweeps: int
+) -> tuple[Floats, Floats]:
+    """The odds of each link, and each end's total S of what its links and `open_end` offer, by kind.
 
-    Through a link that offers it mu, an end passes on odds S' / (1 + odds (S - mu) S'), where S' is
-    the total at the edgelet's other end. Updates are damped by a geometric mean.
+    A link offers one end mu = ratio * message, where the message comes from its other end and is
+    w / (1 + (S - mu) . w), with w = odds * (follows S') and S' the total at that edgelet's opposite end.
+    Updates are damped by a geometric mean.
     """
-    offers, totals = np.empty((len(ratio), 2)), np.zeros(2 * len(odds))
-    for end in range(len(totals)):
-        totals[end] = open_end[end >> 1]
-    for link in range(len(ratio)):
-        for side in range(2):
-            offers[link, side] = ratio[link]
-            totals[ends[link, side]] += ratio[link]
+    count, kinds = ratio.shape
+    messages, totals, onward = np.empty((count, 2, kinds)), np.zeros((2 * len(odds), kinds)), np.zeros(kinds)
+    for k in range(kinds):
+        for end in range(len(totals)):
+            totals[end, k] = open_end[end >> 1, k]
+        for link in range(count):
+            for side in range(2):
+                messages[link, side, k] = 1.0
+                totals[ends[link, side], k] += ratio[link, k]
     for sweep in range(sweeps):
-        for step in range(len(ratio)):
-            link = len(ratio) - 1 - step if sweep % 2 else step
+        for step in range(count):
+            link = count - 1 - step if sweep % 2 else step
             for side in range(2):
                 near, far = ends[link, side], ends[link, 1 - side]
-                onward = odds[far >> 1] * totals[far ^ 1]
-                rivals = max(totals[far] - offers[link, 1 - side], open_end[far >> 1])
-                offer = math.sqrt(offers[link, side] * ratio[link] * onward / (1 + rivals * onward))
-                totals[near] = max(totals[near] + offer - offers[link, side], open_end[near >> 1])
-                offers[link, side] = offer
-    return offers, totals
+                rivals = 1.0
+                for k in range(kinds):
+                    beyond = 0.0
+                    for j in range(kinds):
+                        beyond += follows[k, j] * totals[far ^ 1, j]
+                    onward[k] = odds[far >> 1, k] * beyond
+                    others = totals[far, k] - ratio[link, k] * messages[link, 1 - side, k]
+                    rivals += max(others, open_end[far >> 1, k]) * onward[k]
+                for k in range(kinds):
+                    message = math.sqrt(messages[link, side, k] * onward[k] / rivals)
+                    change = ratio[link, k] * (message - messages[link, side, k])
+                    totals[near, k] = max(totals[near, k] + change, open_end[near >> 1, k])
+                    messages[link, side, k] = message
+    link_odds = np.zeros((count, kinds))
+    for link in range(count):
+        for k in range(kinds):
+            link_odds[link, k] = ratio[link, k] * messages[link, 0, k] * messages[link, 1, k]
+    return link_odds, totals

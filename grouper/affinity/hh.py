@@ -5,7 +5,7 @@ import numpy as np
 from grouper.model import Floats
 
 # Cocircularity bounds u, and smoothness bounds v, by the same amount at every distance.
-BENDS = np.array([[u**2, 0, v**2, 0] for u, v in ((0.0, 0.02), (0.04, 0.18), (0.14, 0.55))], float)
+BENDS = np.array([[u**2, 0, v**2, 0] for u, v in ((0.01, 0.03), (0.06, 0.22), (0.18, 0.68))], float)
 
 # The pairwise measure's tolerance for departures from a circle, and its range in spacings.
 TOLERANCE = 0.1

@@ -46,7 +46,7 @@ class LinkModel(NamedTuple):
 
 
 class Links(NamedTuple):
-    """Links as pairs of ends (2i is the front of edgelet i, 2i + 1 its back), with (r, a, b) and likelihood ratio."""
+    """Links as pairs of ends (2i is the front of edgelet i, 2i + 1 its back), with (r, a, b) and each kind's ratio."""
 
     ends: Ints
     geometry: Floats
@@ -135,12 +135,13 @@ def _scan(
                     if abs(b - a) > SHARPEST_CORNER or not -math.pi <= a + b < math.pi:
                         continue
                     agreement = 1 + 0.95 * (alike if back_i == back_j else -alike)
-                    ratio = _density(model, r, a, b, parts) * agreement * rarity[i] * rarity[j]
-                    if ratio > FAINTEST:
+                    factor = agreement * rarity[i] * rarity[j]
+                    if _density(model, r, a, b, parts) * factor > FAINTEST:
                         if count < len(found.ratio):
                             found.ends[count, 0], found.ends[count, 1] = 2 * i + back_i, 2 * j + 1 - back_j
                             found.geometry[count, 0], found.geometry[count, 1], found.geometry[count, 2] = r, a, b
-                            found.ratio[count] = ratio
+                            for kind in range(len(parts)):
+                                found.ratio[count, kind] = parts[kind] * factor
                         count += 1
     return count
 
@@ -150,7 +151,7 @@ def find_links(model: LinkModel, edgelets: Edgelets, unit: Floats, neighbours: I
     arrays, rarity = (edgelets.xy, edgelets.angle, edgelets.contrast), 1 / (unit * np.sqrt(clutter))
     room = neighbours.size // 2
     while True:
-        found = Links(np.empty((room, 2), np.int64), np.empty((room, 3)), np.empty(room))
+        found = Links(np.empty((room, 2), np.int64), np.empty((room, 3)), np.empty((room, len(model.shares))))
         count = _scan(model, arrays, unit, rarity, neighbours, found)
         if count <= room:
             return Links(found.ends[:count], found.geometry[:count], found.ratio[:count])

@@ -17,9 +17,9 @@ from grouper.model import Floats, Ints
 CERTAIN = 0.95
 # Reach this high counts as full support. Without the ceiling a long contour, whose members all
 # earn nearly 1, would shed every edgelet that is merely probable.
-FULL_SUPPORT = 0.2
+FULL_SUPPORT = 0.08
 # Less probable edgelets get no node, and less probable continuations are not followed.
-FAINT = 0.03
+FAINT = 0.02
 # A walk passes at most this many runs in each direction.
 HORIZON = 100
 LEAST_MASS = 0.2

@@ -6,7 +6,7 @@ from grouper.model import Floats
 
 # After a distance x at diffusion rate T, the walk's turn v has variance T x, and its departure u
 # from a circular arc has variance T x / 12. The rates are for straight, gently bent and wiggly contours.
-BENDS = np.array([[0, rate / 12, 0, rate] for rate in (0.01**2, 0.16**2, 0.55**2)], float)
+BENDS = np.array([[0, rate / 12, 0, rate] for rate in (0.03**2, 0.22**2, 0.68**2)], float)
 
 # The pairwise measure's one rate and its decay length, with the spacing as the unit of length.
 DIFFUSION = 0.1

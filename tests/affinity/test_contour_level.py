@@ -5,7 +5,7 @@ from scenes import along, circle, clutter, table
 from scipy.spatial.distance import cdist
 
 from grouper import edgelet_affinity
-from grouper.affinity.competition import Beliefs, compete
+from grouper.affinity.competition import Beliefs, Prior, compete
 from grouper.affinity.links import Links
 from grouper.affinity.neighbours import nearest
 from grouper.affinity.reach import FULL_SUPPORT, contour_game
@@ -13,23 +13,23 @@ from grouper.affinity.reach import FULL_SUPPORT, contour_game
 
 def test_belief_propagation_is_exact_on_a_tree(rng):
     ends = np.array([[0, 3], [0, 5], [2, 7], [2, 9], [6, 11], [4, 13], [13, 14]])
-    ratio, odds, open_end = rng.uniform(1, 8, 7), rng.uniform(0.5, 2, 8), rng.uniform(0.2, 0.6, 8)
-    beliefs = compete(Links(ends, np.zeros((7, 3)), ratio), odds, open_end, 100)
-    links, figure = link_marginals(ends, ratio, odds, open_end)
+    ratio, follows = rng.uniform(1, 8, (7, 3)), np.array([[1.5, 0.4, 0], [0.4, 2, 0], [0, 0, 1]])
+    prior = Prior(rng.uniform(0.5, 2, (8, 1)) * [1, 1, 0.6], rng.uniform(0.2, 0.6, (8, 3)), follows, figure_kinds=2)
+    beliefs = compete(Links(ends, np.zeros((7, 3)), ratio), prior, 100)
+    links, figure = link_marginals(ends, ratio, prior)
     np.testing.assert_allclose(beliefs.probability, links, atol=1e-6)
     np.testing.assert_allclose(beliefs.figure, figure, atol=1e-6)
 
 
 def test_reach_is_the_probability_of_lying_on_the_same_contour():
     """Edgelet 0 goes on to 2 by way of 1, or rarely 3; and rarely from 2 to 4."""
-    ends, probability = np.array([[0, 3], [2, 5], [0, 7], [6, 5], [4, 9]]), np.array([0.4, 0.4, 0.1, 0.1, 0.12])
-    figure, xy = np.array([1, 0.4, 0.1, 0.1, 0.12]), np.array([[0, 0], [1, 0.1], [2, 0], [1, -0.1], [3, 0]])
-    figure[2] = 1
-    beliefs = Beliefs(Links(ends, np.zeros((5, 3)), np.ones(5)), probability, figure, figure)
+    ends, probability = np.array([[0, 3], [2, 5], [0, 7], [6, 5], [4, 9]]), np.array([0.4, 0.4, 0.06, 0.06, 0.12])
+    figure, xy = np.array([1, 0.4, 1, 0.06, 0.12]), np.array([[0, 0], [1, 0.1], [2, 0], [1, -0.1], [3, 0]])
+    beliefs = Beliefs(Links(ends, np.zeros((5, 3)), np.ones((5, 1))), probability, figure, figure)
     matrix, _, node = contour_game(beliefs, xy)
     support = matrix.toarray()[np.ix_(node, node)]
-    assert support[3, 0] == pytest.approx(0.1 / FULL_SUPPORT)
-    assert support[4, 0] == pytest.approx((0.4 + 0.1) * 0.12 / FULL_SUPPORT)
+    assert support[3, 0] == pytest.approx(0.06 / FULL_SUPPORT)
+    assert support[4, 0] == pytest.approx((0.4 + 0.06) * 0.12 / FULL_SUPPORT)
     assert support[0, 3] == 1
     assert support[1, 3] == support[3, 1] == 0
 
