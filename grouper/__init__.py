@@ -1,4 +1,4 @@
-"""Perceptual grouping: whole, ordered contours from cluttered images and edgelet tables.
+"""Perceptual grouping: contours from cluttered images, and certified groups from asymmetric matrices.
 
 Names are imported on first use, so that the command line starts without NumPy or numba.
 """
@@ -10,10 +10,15 @@ __version__ = "0.1.0"
 
 _HOMES = {
     "Affinity": "model",
+    "Certificate": "ess.proposals",
     "Contour": "model",
     "Edgelets": "model",
     "Grouping": "model",
     "GrouperError": "errors",
+    "Network": "network",
+    "certify": "ess.proposals",
+    "clique_groups": "ess.theorems",
+    "dominant_weights": "ess.theorems",
     "draw": "render",
     "edgelet_affinity": "affinity",
     "ess_groups": "ess",
@@ -21,9 +26,13 @@ _HOMES = {
     "extract_edgelets": "elements",
     "find_contours": "methods",
     "group_edgelets": "methods",
+    "group_network": "matrix_groups",
+    "is_dominant_set": "ess.theorems",
     "load": "io.store",
     "read_image": "io.images",
+    "read_matrix": "io.matrices",
     "read_table": "io.tables",
+    "reinterpret": "matrix_groups",
     "save": "io.store",
 }
 __all__ = list(_HOMES)
@@ -33,17 +42,26 @@ if TYPE_CHECKING:
     from grouper.elements import extract_edgelets as extract_edgelets
     from grouper.errors import GrouperError as GrouperError
     from grouper.ess import ess_groups as ess_groups
+    from grouper.ess.proposals import Certificate as Certificate
+    from grouper.ess.proposals import certify as certify
+    from grouper.ess.theorems import clique_groups as clique_groups
+    from grouper.ess.theorems import dominant_weights as dominant_weights
+    from grouper.ess.theorems import is_dominant_set as is_dominant_set
     from grouper.io.exports import export as export
     from grouper.io.images import read_image as read_image
+    from grouper.io.matrices import read_matrix as read_matrix
     from grouper.io.store import load as load
     from grouper.io.store import save as save
     from grouper.io.tables import read_table as read_table
+    from grouper.matrix_groups import group_network as group_network
+    from grouper.matrix_groups import reinterpret as reinterpret
     from grouper.methods import find_contours as find_contours
     from grouper.methods import group_edgelets as group_edgelets
     from grouper.model import Affinity as Affinity
     from grouper.model import Contour as Contour
     from grouper.model import Edgelets as Edgelets
     from grouper.model import Grouping as Grouping
+    from grouper.network import Network as Network
     from grouper.render import draw as draw
 
 

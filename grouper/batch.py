@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from grouper.errors import GrouperError
-from grouper.io.folder import SOURCE_SUFFIXES, files_under
+from grouper.io.folder import MATRIX_SUFFIXES, SOURCE_SUFFIXES, STAGED, files_under
 from grouper.io.journal import Entry
 from grouper.steps import TAKES, Step
 
@@ -68,13 +68,18 @@ def explain(error: Exception, path: Path | None = None) -> str:
 def _files(inputs: Iterable[Path], step: str, fail: Callable[[Path, Exception], None]) -> Iterator[Path]:
     """The inputs, with each folder replaced by the files in it that `step` takes."""
     suffixes = (f".{TAKES[step][0]}.npz",) if TAKES[step] else SOURCE_SUFFIXES
+    wanted = f"{suffixes[0]} files{' or matrices' if step == 'group' else ''}" if TAKES[step] else "images or tables"
     for path in inputs:
         try:
             found = list(files_under(path, suffixes)) if path.is_dir() else [path]
+            if not found and step == "group":
+                found = [
+                    file
+                    for file in files_under(path, (*MATRIX_SUFFIXES, ".csv", ".tsv"))
+                    if not STAGED.search(file.name)
+                ]
             if not found:
-                raise GrouperError(
-                    f"the folder holds no {suffixes[0] + ' files' if TAKES[step] else 'images or tables'}"
-                )
+                raise GrouperError(f"the folder holds no {wanted}")
         except (GrouperError, OSError) as error:
             fail(path, error)
         else:

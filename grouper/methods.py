@@ -1,4 +1,4 @@
-"""The grouping stage, and all stages in one call."""
+"""The grouping stage for edgelets, and all stages in one call."""
 
 from __future__ import annotations
 
@@ -10,15 +10,26 @@ from numpy.typing import ArrayLike
 from grouper.contours import trace
 from grouper.errors import GrouperError
 from grouper.ess import ess_groups
-from grouper.model import Affinity, Edgelets, Grouping
+from grouper.model import Affinity, Contour, Edgelets, Grouping
 
 METHODS = {"ess": ess_groups}
+# A point picks a contour within this fraction of the scene's longer side.
+NEAR = 0.05
 
 
-def group_edgelets(affinity: Affinity, *, method: str = "ess", n_groups: int | None = None) -> Grouping:
-    """Peel groups off an edgelet affinity and trace each as a contour.
+def group_edgelets(
+    affinity: Affinity,
+    *,
+    method: str = "ess",
+    n_groups: int | None = None,
+    alpha: float | None = None,
+    dynamics: str = "active-set",
+    at: tuple[float, float] | None = None,
+) -> Grouping:
+    """Peel groups off an edgelet affinity and trace each as a contour. The result has one label per edgelet.
 
-    It stops by itself when only clutter is left, or after `n_groups`. The result has one label per edgelet.
+    It stops by itself when only clutter is left, or after `n_groups`. `alpha` replaces the affinity's own, and
+    `dynamics` is that of `ess_groups`. With `at`, only the contour that passes nearest to that x, y is kept.
     """
     if method not in METHODS:
         raise GrouperError(f"unknown method {method!r}; choose from {', '.join(METHODS)}")
@@ -29,7 +40,9 @@ def group_edgelets(affinity: Affinity, *, method: str = "ess", n_groups: int | N
     forward, backward = node[by_element[shared]], node[by_element[shared + 1]]
     twin[forward], twin[backward] = backward, forward
     n_groups = (affinity.group_limit or None) if n_groups is None else n_groups
-    found = METHODS[method](affinity.matrix, alpha=affinity.alpha, n_groups=n_groups, mass=affinity.mass, twin=twin)
+    alpha = affinity.alpha if alpha is None else alpha
+    play = METHODS[method]
+    found = play(affinity.matrix, alpha=alpha, n_groups=n_groups, dynamics=dynamics, mass=affinity.mass, twin=twin)
 
     labels = np.zeros(len(edgelets), np.int64)
     np.maximum.at(labels, element, found.labels[node])
@@ -40,7 +53,18 @@ def group_edgelets(affinity: Affinity, *, method: str = "ess", n_groups: int | N
         strength = strength / strength.max() if strength.any() else np.ones(len(strength))
     scores = found.cohesiveness * np.bincount(labels, strength)[1:] / np.bincount(labels)[1:]
     contours = trace(affinity, labels, scores)
-    return replace(found, labels=labels, weights=weights, scores=scores, contours=contours, edgelets=edgelets)
+    found = replace(found, labels=labels, weights=weights, scores=scores, contours=contours, edgelets=edgelets)
+    return found if at is None else found.only(_label_at(contours, edgelets, *at))
+
+
+def _label_at(contours: tuple[Contour, ...], edgelets: Edgelets, x: float, y: float) -> int:
+    """The label of the nearest contour, or 0 if none is within `NEAR`."""
+    left, top, width, height = edgelets.extent
+    if not (left <= x <= left + width and top <= y <= top + height):
+        span = f"x runs from {left:g} to {left + width:g} and y from {top:g} to {top + height:g}"
+        raise GrouperError(f"the point {x:g},{y:g} is outside the scene, where {span}")
+    distance, label = min(((contour.distance(x, y), contour.label) for contour in contours), default=(0, 0))
+    return label if distance <= NEAR * max(width, height) else 0
 
 
 def find_contours(source: ArrayLike | Edgelets) -> Grouping:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
+Strings = NDArray[np.str_]
 
 MAX_EDGELETS = 500_000
 MAX_PIXELS = 150_000_000
@@ -174,6 +176,13 @@ class Contour:
         x, y = (self.points - self.points[0]).T
         return abs(float(x[:-1] @ y[1:] - y[:-1] @ x[1:])) / 2
 
+    def distance(self, x: float, y: float) -> float:
+        """How near the polyline comes to a point."""
+        offsets, steps = (x, y) - self.points, np.diff(self.points, axis=0, append=self.points[-1:])
+        lengths = (steps**2).sum(axis=1)
+        along = np.clip((offsets * steps).sum(axis=1) / np.where(lengths > 0, lengths, 1), 0, 1)
+        return float(np.linalg.norm(offsets - along[:, None] * steps, axis=1).min())
+
     def stretches(self) -> list[tuple[bool, Floats]]:
         """The polyline cut where it enters or leaves a bridge, as (bridged, points) pairs."""
         if not len(self.bridged):
@@ -188,37 +197,71 @@ class Contour:
 
 @dataclass(frozen=True, eq=False)
 class Grouping:
-    """Groups in the order in which they were peeled off.
+    """Groups in the order in which they were peeled off or, if they overlap, from the most cohesive down.
 
     Attributes
     ----------
     labels : (n,)
-        The group of each edgelet or matrix row: 0 for ground, else 1 to k.
+        The group of each edgelet or matrix row: 0 for ground, else 1 to k. Where groups overlap, the first.
     weights : (n,)
-        Each element's share of its group's equilibrium.
+        Each element's share of that group's equilibrium; 0 for one that was only assigned to it.
     scores : (k,)
         Salience: the cohesiveness, times the mean strength if the elements are edgelets.
-    status : (k,)
-        "ess" for a certified evolutionary stable strategy, "nash" for any other equilibrium.
+    status, reason : (k,)
+        "ess" for a certified evolutionary stable strategy; "nash" for any other equilibrium, with the reason.
     cohesiveness : (k,)
         The payoff that every member earns at the equilibrium.
     margin : (k,)
         That payoff less the best outsider's; infinite if no outsider was left.
     contours, edgelets
         One contour for each group, and the elements, if they are edgelets.
+    names : (n,)
+        The nodes' names, if they have any.
+    overlap : sparse (k, n)
+        If groups may overlap, each one's weights.
+    set_aside : (m,)
+        If one group was picked out of a peeling, the elements that had left the game before it.
     """
 
     labels: Ints
     weights: Floats
     scores: Floats
-    status: NDArray[np.str_]
+    status: Strings
+    reason: Strings
     cohesiveness: Floats
     margin: Floats
     contours: tuple[Contour, ...] = ()
     edgelets: Edgelets | None = None
+    names: Strings | None = None
+    overlap: csr_array | None = None
+    set_aside: Ints | None = None
 
     def __len__(self) -> int:
         return len(self.scores)
 
+    def members(self) -> list[tuple[Ints, Floats]]:
+        """For each group in turn, its elements and their weights, heaviest first."""
+        element = np.flatnonzero(self.labels if self.overlap is None else (self.labels > 0) & (self.weights == 0))
+        group, weight = self.labels[element] - 1, self.weights[element]
+        if self.overlap is not None:
+            held = self.overlap.tocoo()
+            group, element, weight = np.r_[group, held.row], np.r_[element, held.col], np.r_[weight, held.data]
+        order = np.lexsort((element, -weight.round(12), group))
+        element, weight, stops = element[order], weight[order], np.bincount(group, minlength=len(self)).cumsum()
+        return [(element[start:stop], weight[start:stop]) for start, stop in pairwise([0, *stops.tolist()])]
 
+    def only(self, label: int) -> Grouping:
+        """One group of a peeling, renumbered 1, with its certificate as it was. Label 0 gives no group."""
+        one, inside = slice(max(label - 1, 0), label), (self.labels == label) & (label > 0)
+        return replace(
+            self,
+            labels=inside.astype(np.int64),
+            weights=self.weights * inside,
+            contours=tuple(replace(contour, label=1) for contour in self.contours[one]),
+            set_aside=np.flatnonzero((self.labels > 0) & (self.labels < label)),
+            **{name: getattr(self, name)[one] for name in PER_GROUP},
+        )
+
+
+PER_GROUP = ("scores", "status", "reason", "cohesiveness", "margin")
 Result = Edgelets | Affinity | Grouping

@@ -60,3 +60,24 @@ def link_marginals(ends, ratio, prior):
             links[chosen] += weight * (choice[chosen] < prior.figure_kinds)
             figure += weight * by_kind[:, : prior.figure_kinds].sum(axis=1) / each
     return links / total, figure / total
+
+
+def saturated_cliques(links):
+    """Sets that link both ways inside and have no common successor outside. `links[u, v]` runs from u to v."""
+    nodes = range(len(links))
+    sets = (list(s) for size in nodes for s in combinations(nodes, size + 1))
+    cliques = (s for s in sets if all(links[u, v] for u in s for v in s if u != v))
+    return [s for s in cliques if not any(links[s, v].all() for v in nodes if v not in s)]
+
+
+def recursive_weight(A, members, i):
+    """The paper's Equation 4, with the mean of column j in phi."""
+    rest = [j for j in members if j != i]
+    return sum((A[i, j] - A[rest, j].mean()) * recursive_weight(A, rest, j) for j in rest) if rest else 1.0
+
+
+def dominant_by_definition(A, members):
+    subsets = (s for size in range(len(members)) for s in combinations(members, size + 1))
+    return all(recursive_weight(A, members, i) * (1 if i in members else -1) > 1e-12 for i in range(len(A))) and all(
+        sum(recursive_weight(A, s, i) for i in s) > 1e-12 for s in subsets
+    )

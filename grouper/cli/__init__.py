@@ -22,7 +22,7 @@ from grouper.cli.run import run
 @click.version_option(__version__)
 @options.folder
 def main() -> None:
-    """Find whole, ordered contours in cluttered images and edgelet tables.
+    """Find whole, ordered contours in cluttered images, and groups in asymmetric or signed matrices.
 
     \b
     Run every stage, or run them one by one, chained or piped:
@@ -30,6 +30,7 @@ def main() -> None:
       grouper extract image.png; grouper affinity; grouper group; grouper render
       grouper extract *.jpg affinity --measure hh group export --format svg
       find photos -type f | grouper extract - | grouper affinity - | grouper group -
+      grouper group links.csv render export
 
     Result paths go to standard output, and everything else to standard error.
     """

@@ -12,12 +12,11 @@ from grouper.steps import Step
 @click.option(
     "--format",
     type=click.Choice(["svg", "geojson", "csv", "json", "boundary", "mask", "labels"]),
-    default="svg",
-    help="The last three are PNG images of the source's size.",
+    help="The last three are PNG images. A matrix's groups take csv or json.  [default: svg, or csv for a matrix]",
 )
 @options.folder
-def export(inputs: tuple[str, ...], format: str) -> Request:
-    """Write contours for other programs.
+def export(inputs: tuple[str, ...], format: str | None) -> Request:
+    """Write contours or groups for other programs.
 
     INPUTS are .groups.npz files; without any, the previous command's.
 

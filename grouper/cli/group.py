@@ -1,24 +1,62 @@
 """`grouper group`."""
 
+import math
+from typing import Any
+
 import click
 
 from grouper.cli import options
 from grouper.cli.chain import Request
 from grouper.steps import Step
 
+DYNAMICS = click.Choice(["active-set", "replicator", "infection-immunization"])
+
+
+def _point(_: click.Context, __: click.Parameter, value: str | None) -> tuple[float, float] | None:
+    if value is None:
+        return None
+    try:
+        x, y = map(float, value.split(","))
+    except ValueError:
+        x = y = math.nan
+    if not math.isfinite(x + y):
+        raise click.BadParameter("it must be two numbers, as in 120,45.")
+    return x, y
+
 
 @click.command()
 @options.inputs
 @click.option("--method", type=options.METHODS, default="ess", help="Peel off evolutionary stable strategies.")
 @options.groups
+@click.option("--dynamics", type=DYNAMICS, default="active-set", help="The last two start from the barycentre.")
+@click.option(
+    "--alpha",
+    type=float,
+    callback=options.finite,
+    help="Larger values give larger groups, or ask more evidence of a contour.  [default: follows the input]",
+)
+@click.option("--at", metavar="X,Y", callback=_point, help="Contours: only the one at this point.")
+@click.option("--containing", metavar="NODE", help="Matrices: only the group of this node, by name or number.")
+@click.option(
+    "--restarts", type=click.IntRange(min=1), metavar="N", help="Matrices: overlapping groups from N searches."
+)
+@click.option("--assign", is_flag=True, help="Matrices: put each leftover node in its best group.")
+@click.option("--cliques", is_flag=True, help="Matrices: find cliques among the positive links, whatever their weight.")
+@click.option("--undirected", is_flag=True, help="Matrices: a one-way link also runs back.")
+@click.option("--distances", is_flag=True, help="Matrices: smaller entries mean more alike, as with divergences.")
+@click.option("--keep-diagonal", is_flag=True, help="Matrices: play the diagonal even if it is self-similarity.")
 @options.folder
-def group(inputs: tuple[str, ...], method: str, groups: int | None) -> Request:
-    """Find the groups and trace each as a contour.
+def group(inputs: tuple[str, ...], **chosen: Any) -> Request:
+    """Find the contours in an affinity, or the groups in a matrix.
 
-    INPUTS are .affinity.npz files; without any, the previous command's.
+    INPUTS are .affinity.npz files, matrices (.npy, .npz, .mtx, .mat, .csv) or edge lists; without any,
+    the previous command's. Entry i, j is the support that i receives from j, and an edge supports its target.
 
     \b
       grouper group --method ess
-      grouper group grouper-out/image.wt.affinity.npz --groups 5
+      grouper group grouper-out/image.wt.affinity.npz --at 120,45
+      grouper group links.csv --alpha 2 --assign render export
     """
-    return Request(inputs, [Step("group", {"method": method, "groups": groups})])
+    if bool(chosen["restarts"]) + (chosen["containing"] is not None) + (chosen["dynamics"] != "active-set") > 1:
+        raise click.UsageError("--restarts, --containing and --dynamics are three ways to start; pick one.")
+    return Request(inputs, [Step("group", chosen)])

@@ -14,7 +14,8 @@ def _not_empty(_: click.Context, __: click.Parameter, names: tuple[str, ...]) ->
     return names
 
 
-def _finite(_: click.Context, __: click.Parameter, value: float | None) -> float | None:
+def finite(_: click.Context, __: click.Parameter, value: float | None) -> float | None:
+    """Refuse "nan" and "inf", which click takes for numbers."""
     if value is not None and not math.isfinite(value):
         raise click.BadParameter("it must be a finite number.")
     return value
@@ -30,7 +31,7 @@ folder = click.option(
 scale = click.option(
     "--scale",
     type=click.FloatRange(min=1),
-    callback=_finite,
+    callback=finite,
     help="Read images this many times smaller; 1 keeps every detail.  [default: follows the image]",
 )
 angle_unit = click.option(

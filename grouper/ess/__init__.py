@@ -7,6 +7,7 @@ support of a mixed strategy x that is a best reply to itself and that no mutant 
 from __future__ import annotations
 
 import logging
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,8 +15,18 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from grouper.errors import GrouperError
-from grouper.ess.peeling import peel
-from grouper.model import Grouping, Ints
+from grouper.ess.certificate import VERDICTS
+from grouper.ess.dynamics import DYNAMICS, Dynamics, evolve
+from grouper.ess.game import Game, make_game, support_for
+from grouper.ess.leftovers import assigned_labels
+from grouper.ess.peeling import ABANDONED, BONDED, FOUND, LEFT, Peeled, make_peeled, peel, peel_one, release_sinks
+from grouper.ess.restarts import Found, restart
+from grouper.ess.search import Trail, make_trail
+from grouper.model import Floats, Grouping, Ints
+from grouper.network import square_matrix
+
+# The classic dynamics read the whole matrix for every group, so a larger game needs a limit on its groups.
+MAX_CLASSIC_NODES = 10_000
 
 
 def ess_groups(
@@ -23,19 +34,33 @@ def ess_groups(
     *,
     alpha: float = 0.0,
     n_groups: int | None = None,
+    dynamics: str = "active-set",
+    containing: int | None = None,
+    restarts: int | None = None,
+    assign: bool = False,
     mass: ArrayLike | None = None,
     twin: Ints | None = None,
 ) -> Grouping:
-    """Peel equilibria off the game ``A - alpha * diag(1 / mass)`` for as long as they pay more than zero.
+    """Peel equilibria off the game ``A - alpha * diag(1 / mass)`` for as long as their members support one another.
 
     Parameters
     ----------
     A : dense or sparse (n, n)
-        ``A[i, j]`` is the support that i receives from j. It need not be symmetric.
+        ``A[i, j]`` is the support that i receives from j. It may be asymmetric and signed. The diagonal is
+        played as it is; `group_network` leaves out one that is mere self-similarity.
     alpha
-        Penalty on meeting oneself; larger values give larger groups. 0 is the paper's game.
+        Penalty on meeting oneself. Larger values give larger groups, which must still pay more than zero.
+        0 is the paper's game.
     n_groups
         Stop after this many groups.
+    dynamics
+        "active-set", or from the barycentre "replicator" or "infection-immunization".
+    containing
+        Find only the group that holds this node.
+    restarts
+        Search the whole game this many times, and return the distinct groups, which may overlap.
+    assign
+        Give each leftover node the label of its best group, and a weight of 0.
     mass : (n,)
         Positive sizes of the nodes, 1 by default.
     twin : (n,)
@@ -44,40 +69,106 @@ def ess_groups(
     Returns
     -------
     Grouping
-        Each group is an equilibrium of the game that the groups before it leave.
+        Each group is an equilibrium of the game that the groups before it leave, or with `restarts` of the whole.
     """
-    columns = _columns(A)
-    n = columns.shape[0]
+    matrix = square_matrix(A)
+    if ground := ground_level(matrix):
+        matrix = (matrix.toarray() if sparse.issparse(matrix) else matrix) - ground
+    game = make_game(matrix, alpha, mass)
+    n = len(game.slot)
     sizes = np.ones(n) if mass is None else np.array(mass, float)
     twins = np.arange(n) if twin is None else np.array(twin, np.int64)
-    if sizes.shape != (n,) or not (np.isfinite(sizes) & (sizes > 0)).all():
-        raise GrouperError(f"mass must be {n} positive numbers")
     if twins.shape != (n,) or ((twins < 0) | (twins >= n)).any():
         raise GrouperError(f"twin must be {n} node numbers")
-    if not np.isfinite(alpha):
-        raise GrouperError("alpha must be a finite number")
-    if n_groups is not None and n_groups < 1:
-        raise GrouperError("the number of groups must be at least 1")
+    _check_options(n, n_groups, dynamics, containing, restarts)
 
     # Let i be the member with most weight per unit mass. It earns more than zero only if the mass
     # that supports it exceeds alpha, so every group holds a seed; the best supported go first.
-    support = columns.maximum(0) @ sizes
-    seeds = np.argsort(-support, kind="stable")[: np.count_nonzero(support > alpha)]
-    game = columns.indptr.astype(np.int64), columns.indices.astype(np.int32), columns.data, alpha / sizes
-    labels, weights, payoff, margin, stable, abandoned = peel(game, seeds, twins, min(n, n_groups or n))
-    if abandoned:
-        logging.getLogger("grouper").warning("gave up on %d seed(s) whose equilibria were out of reach", abandoned)
-    return Grouping(labels, weights, payoff, np.where(stable, "ess", "nash"), payoff, margin)
+    support = support_for(game, sizes)
+    seeds = np.argsort(-support, kind="stable")[: np.count_nonzero(support > max(alpha, 0))]
+    if restarts:
+        found = _overlapping(restart(game, make_trail(n), seeds, restarts)[:n_groups], n)
+    elif containing is None:
+        found = _peeling(game, twins, sizes, seeds, n_groups, DYNAMICS[dynamics])
+    else:
+        found = _peeling(game, twins, sizes, np.array([containing], np.int64), None, None)
+        found = found.only(int(found.labels[containing]))
+    labels = assigned_labels(matrix, found) if assign else found.labels
+    return replace(found, labels=labels, scores=found.scores + ground, cohesiveness=found.cohesiveness + ground)
 
 
-def _columns(A: Any) -> sparse.csc_array:
-    matrix = A if sparse.issparse(A) else np.asarray(A)
-    if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
-        raise GrouperError(f"the matrix must be square, but its shape is {matrix.shape}")
-    if matrix.dtype.kind not in "biuf":
-        raise GrouperError(f"the matrix must hold real numbers, not {matrix.dtype}")
-    columns = sparse.csc_array(matrix.astype(np.float64))
-    columns.sum_duplicates()
-    if not np.isfinite(columns.data).all():
-        raise GrouperError("the matrix holds NaN or infinite values")
-    return columns
+def ground_level(matrix: Any) -> float:
+    """The entry that means no support: 0, or the least if most entries are negative and none off the diagonal is
+    positive, as with negated divergences. Adding a constant to a game does not change its equilibria."""
+    n, values = matrix.shape[0], matrix.data if sparse.issparse(matrix) else matrix
+    if 2 * values.size <= n * (n - 1) or n < 2 or (values is matrix and matrix[0, 1:].max() > 0):
+        return 0.0
+    positive = np.count_nonzero(values > 0) > np.count_nonzero(matrix.diagonal() > 0)
+    return 0.0 if positive or 2 * np.count_nonzero(values < 0) <= n * n else float(values.min())
+
+
+def _check_options(n: int, n_groups: int | None, dynamics: str, containing: int | None, restarts: int | None) -> None:
+    if n_groups is not None and n_groups < 1:
+        raise GrouperError("the number of groups must be at least 1")
+    if restarts is not None and restarts < 1:
+        raise GrouperError("the number of restarts must be at least 1")
+    if containing is not None and not (isinstance(containing, int | np.integer) and 0 <= containing < n):
+        raise GrouperError(f"there is no node {containing!r}; the nodes are numbered 0 to {n - 1}")
+    if dynamics not in DYNAMICS:
+        raise GrouperError(f"unknown dynamics {dynamics!r}; choose from {', '.join(DYNAMICS)}")
+    if (restarts is not None) + (containing is not None) + (dynamics != "active-set") > 1:
+        raise GrouperError("restarts, a given node and dynamics from the barycentre are three ways to start; pick one")
+    if dynamics != "active-set" and n > MAX_CLASSIC_NODES and n_groups is None:
+        raise GrouperError(f"past {MAX_CLASSIC_NODES:,} nodes, the {dynamics} dynamics need a limit on the groups")
+
+
+def _peeling(
+    game: Game, twin: Ints, mass: Floats, seeds: Ints, n_groups: int | None, dynamics: Dynamics | None
+) -> Grouping:
+    n = len(twin)
+    peeled, limit = make_peeled(n), min(n, n_groups or n)
+    if dynamics and len(seeds):
+        _peel_from_barycentre(dynamics, game, make_trail(n), peeled, twin, mass, limit)
+    # Whoever asks for a few groups wants bonded ones, so sinks are then taken only as a last resort.
+    for sinks in (False, True) if n_groups else (True,):
+        peel(game, make_trail(n), peeled, twin, seeds, limit, sinks)
+    if peeled.counts[ABANDONED]:
+        logging.getLogger("grouper").warning("some nodes stay ground because their equilibria are out of reach")
+
+    count = peeled.counts[FOUND]
+    stays = peeled.bonded[:count] if peeled.counts[BONDED] == count else release_sinks(game, peeled, twin)
+    kept = np.flatnonzero(stays)[:limit]
+    numbers, members = np.zeros(count, np.int64), peeled.members[: peeled.offsets[count]]
+    numbers[kept] = np.arange(1, len(kept) + 1)
+    labels, weights = np.zeros(n, np.int64), np.zeros(n)
+    labels[members] = np.repeat(numbers, np.diff(peeled.offsets[: count + 1]))
+    weights[members] = peeled.weights[: len(members)] * (labels[members] > 0)
+    return _grouping(labels, weights, peeled.verdict[kept], peeled.payoff[kept], peeled.margin[kept])
+
+
+def _peel_from_barycentre(
+    dynamics: Dynamics, game: Game, trail: Trail, peeled: Peeled, twin: Ints, mass: Floats, limit: int
+) -> None:
+    """Peel until the dynamics lead to no group. Whatever they missed is left for the seeds."""
+    low, high = float(game.values.min(initial=0)), float(game.values.max(initial=0))
+    while peeled.counts[LEFT] and peeled.counts[BONDED] < limit:
+        nodes, x = evolve(dynamics, game, mass, low, max(high, -low))
+        game.active[: len(nodes)] = nodes
+        if not peel_one(game, trail, peeled, twin, x, True):
+            return
+
+
+def _overlapping(groups: list[Found], n: int) -> Grouping:
+    labels, weights = np.zeros(n, np.int64), np.zeros(n)
+    for label, group in reversed(list(enumerate(groups, 1))):
+        labels[group.members], weights[group.members] = label, group.weights
+    members, shares, verdicts, payoffs, margins = zip(*groups, strict=True) if groups else [()] * 5
+    offsets = np.cumsum([0, *map(len, members)])
+    arrays = np.concatenate([[], *shares]), np.concatenate([np.zeros(0, int), *members]), offsets
+    found = _grouping(labels, weights, np.array(verdicts, int), np.array(payoffs, float), np.array(margins, float))
+    return replace(found, overlap=sparse.csr_array(arrays, shape=(len(groups), n)))
+
+
+def _grouping(labels: Ints, weights: Floats, verdicts: Ints, payoffs: Floats, margins: Floats) -> Grouping:
+    status, reason = (np.array(column)[verdicts] for column in zip(*VERDICTS, strict=True))
+    return Grouping(labels, weights, payoffs, status, reason, payoffs, margins)

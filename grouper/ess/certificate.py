@@ -13,6 +13,19 @@ from grouper.model import Floats
 
 # Differences below this fraction of the largest entry count as ties.
 TIE = 1e-11
+# After pivoting, payoffs may differ by this fraction of the largest entry.
+ROUNDING = 1e-9
+
+# Each status, with its reason.
+VERDICTS = (
+    ("ess", ""),
+    ("nash", "an outsider ties"),
+    ("nash", "mutants tie"),
+    ("nash", "mutants invade"),
+    ("none", "an outsider invades"),
+    ("none", "no positive weights"),
+)
+ESS, TIED, NEUTRAL, UNSTABLE, INVADED, UNBALANCED = range(len(VERDICTS))
 
 
 @kernel
@@ -86,14 +99,25 @@ def equalise(given: Floats, x: Floats, tie: float) -> bool:
 
 
 @kernel
-def resists_mutants(given: Floats, x: Floats, tie: float) -> bool:
-    """Whether A + A' is negative definite on the zero-sum vectors over the support of x."""
+def _definite(given: Floats, x: Floats, bound: float) -> bool:
+    """Whether A + A' is below `bound` on the zero-sum vectors over the support of x, by Cholesky's method."""
     system, _, m = _tangent_game(given, x)
     for row in range(m):
         for column in range(row + 1):
             system[row, column] = system[column, row] = system[row, column] + system[column, row]
+        system[row, row] -= bound
     for step in range(m):
-        if system[step, step] >= -tie:
+        if system[step, step] >= 0:
             return False
         _eliminate(system, step)
     return True
+
+
+@kernel
+def verdict(given: Floats, x: Floats, margin: float, tie: float) -> int:
+    """The index in `VERDICTS` for weights that pay their support equally and lead the best outsider by `margin`."""
+    if margin < -ROUNDING / TIE * tie:
+        return INVADED
+    if _definite(given, x, -tie):
+        return ESS if margin > tie else TIED
+    return NEUTRAL if tie == 0 or _definite(given, x, ROUNDING / TIE * tie) else UNSTABLE

@@ -1,84 +1,105 @@
-"""A Nash equilibrium of one small dense block, reached from a given population."""
+"""The classic dynamics, which start every group from the barycentre of all that is in play.
+
+They choose the equilibrium. The active-set search then makes it exact, and finishes where they cycle.
+"""
+
+from collections.abc import Callable
 
 import numpy as np
 
-from grouper.ess.certificate import TIE, equalise, largest
-from grouper.ess.pivoting import pivot_to_nash
+from grouper.ess.game import GONE, Game, earnings, is_dense
 from grouper.jit import kernel
-from grouper.model import Floats
+from grouper.model import Floats, Ints
 
-# After pivoting, payoffs may differ by this fraction of the largest entry.
-ROUNDING = 1e-9
-# Tableau entries that one block may update: about a second.
-PIVOTING_WORK = 2_000_000_000
-
-
-@kernel
-def _payoffs(given: Floats, x: Floats) -> Floats:
-    payoff = np.zeros(len(x))
-    for j in range(len(x)):
-        if x[j] > 0:
-            for i in range(len(x)):
-                payoff[i] += x[j] * given[j, i]
-    return payoff
+# The dynamics are at rest once no payoff is further from the mean than this fraction of the largest entry.
+REST = 1e-6
+# A node dies out when its weight falls below this fraction of the largest.
+EXTINCT = 1e-12
+GENERATIONS = 1_000
+# The search takes over at most this many nodes, and admits the others if it needs them.
+HANDED_OVER = 200
 
 
 @kernel
-def _exchange(given: Floats, x: Floats, tolerance: float, steps: int) -> bool:
-    """Move weight from the worst paid member to the best paid strategy until their payoffs agree.
-
-    Moving d from j to i closes their gap by d (A_ij + A_ji - A_ii - A_jj). Returns whether the gap
-    fell to `tolerance` within `steps` moves; in an asymmetric game the moves can cycle instead.
-    """
-    payoff = _payoffs(given, x)
-    for _ in range(steps):
-        best, worst, high, low = 0, 0, -np.inf, np.inf
-        for i in range(len(x)):
-            if payoff[i] > high:
-                best, high = i, payoff[i]
-            if x[i] > 0 and payoff[i] < low:
-                worst, low = i, payoff[i]
-        if high - low <= tolerance:
-            return True
-        closing = given[best, worst] + given[worst, best] - given[best, best] - given[worst, worst]
-        moved = (high - low) / closing if closing * (x[worst] - TIE) > high - low and closing > 0 else x[worst]
-        x[best] += moved
-        x[worst] -= moved
-        for i in range(len(x)):
-            payoff[i] += moved * (given[best, i] - given[worst, i])
-    return False
-
-
-@kernel
-def _polish(given: Floats, x: Floats, tolerance: float) -> bool:
-    """Solve for the exact weights on the support of x, and return whether x is then an equilibrium."""
-    equalise(given, x, TIE * largest(given))
-    payoff = _payoffs(given, x)
-    high, low = -np.inf, np.inf
+def _payoffs(game: Game, x: Floats, payoff: Floats) -> None:
+    """Write each active node's payoff against x to `payoff`, which is indexed by node."""
+    for index in range(earnings(game, x)):
+        payoff[game.reached[index]] = game.earned[index]
     for i in range(len(x)):
-        high, low = max(high, payoff[i]), min(low, payoff[i]) if x[i] > 0 else low
-    return high - low <= tolerance
+        payoff[game.active[i]] -= game.penalty[game.active[i]] * x[i]
 
 
 @kernel
-def equilibrate(given: Floats, x: Floats) -> bool:
-    """Turn x into a Nash equilibrium of the block, exact to rounding, and return whether that succeeded.
+def replicator(game: Game, x: Floats, low: float, scale: float) -> None:
+    """x_i <- x_i (A x)_i / x'A x, with a constant added to payoffs that could be negative."""
+    active, payoff = game.active, np.zeros(len(game.slot))
+    for _ in range(GENERATIONS):
+        _payoffs(game, x, payoff)
+        mean, shift, unrest, top = 0.0, 0.0, 0.0, 0.0
+        for i in range(len(x)):
+            mean, top = mean + x[i] * payoff[active[i]], max(top, x[i])
+            shift = max(shift, game.penalty[active[i]] * x[i])
+        for i in range(len(x)):
+            unrest = max(unrest, x[i] / top * abs(payoff[active[i]] - mean))
+        shift -= low
+        if unrest <= REST * scale or mean + shift <= 0:
+            return
+        for i in range(len(x)):
+            x[i] *= (payoff[active[i]] + shift) / (mean + shift) if x[i] > EXTINCT * top else 0.0
 
-    Exchanges find the support and a linear solve gives its weights. Where the exchanges cycle or crawl,
-    pivoting takes over. A few of its paths are exponentially long, so each is left for another after a
-    while, and the search gives up after `PIVOTING_WORK`.
-    """
-    k, scale = len(x), largest(given)
-    tolerance, settled = 1e-4, True
-    while settled and tolerance > TIE / 10:
-        settled = _exchange(given, x, tolerance * scale, 200 + 40 * k)
-        if _polish(given, x, TIE * scale):
-            return True
-        tolerance /= 200
-    pivots, work, first = 3 * k + 20, 0, 0
-    while work < PIVOTING_WORK:
-        if pivot_to_nash(given, x, first % k, pivots) and _polish(given, x, ROUNDING * scale):
-            return True
-        work, first = work + pivots * (k * k + 100), first + 1
-        pivots += pivots // 8
-    return False
+
+@kernel
+def infection_immunization(game: Game, x: Floats, low: float, scale: float) -> None:
+    """Rota Bulò and Bomze's dynamics: move toward the best outsider, or away from the worst member, until
+    that stops paying."""
+    active, n = game.active, len(game.slot)
+    payoff, column = np.zeros(n), np.zeros(n)
+    _payoffs(game, x, payoff)
+    for _ in range(GENERATIONS + 4 * len(x)):
+        mean, chosen, excess = 0.0, 0, 0.0
+        for i in range(len(x)):
+            mean += x[i] * payoff[active[i]]
+        for i in range(len(x)):
+            gain = payoff[active[i]] - mean
+            if abs(gain) > abs(excess) and (gain > 0 or 0 < x[i] < 1):
+                chosen, excess = i, gain
+        if abs(excess) <= REST * scale:
+            return
+        node, against = active[chosen], 0.0
+        for i in range(len(x)):
+            column[active[i]] = 0.0
+        for entry in range(game.starts[node], game.starts[node + 1]):
+            column[entry - game.starts[node] if is_dense(game) else game.rows[entry]] = game.values[entry]
+        column[node] -= game.penalty[node]
+        for i in range(len(x)):
+            against += x[i] * column[active[i]]
+        curvature = column[node] - payoff[node] - against + mean
+        limit = 1.0 if excess > 0 else x[chosen] / (x[chosen] - 1)
+        inside = curvature < 0 and abs(excess / curvature) < abs(limit)
+        step = -excess / curvature if inside else limit
+        for i in range(len(x)):
+            x[i] *= 1 - step
+            payoff[active[i]] += step * (column[active[i]] - payoff[active[i]])
+        x[chosen] = x[chosen] + step if inside or excess > 0 else 0.0
+
+
+Dynamics = Callable[[Game, Floats, float, float], None]
+DYNAMICS: dict[str, Dynamics | None] = {
+    "active-set": None,
+    "replicator": replicator,
+    "infection-immunization": infection_immunization,
+}
+
+
+def evolve(dynamics: Dynamics, game: Game, mass: Floats, low: float, scale: float) -> tuple[Ints, Floats]:
+    """The nodes and weights at which `dynamics` end. No entry is below `low`, and none is larger than `scale`."""
+    nodes = np.flatnonzero(game.slot != GONE)
+    game.active[: len(nodes)] = nodes
+    x = mass[nodes] / mass[nodes].sum()
+    dynamics(game, x, low, scale)
+    # They may rest on a saddle, such as the barycentre of a regular graph. A fixed nudge leaves it.
+    x *= 1 + 0.1 * np.random.default_rng(0).random(len(x))
+    x /= x.sum()
+    dynamics(game, x, low, scale)
+    heaviest = np.argsort(-x, kind="stable")[: min(HANDED_OVER, np.count_nonzero(x > 1e-4 * x.max()))]
+    return nodes[heaviest], x[heaviest] / x[heaviest].sum()

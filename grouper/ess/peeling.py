@@ -1,156 +1,138 @@
-"""Peeling by active sets: grow an equilibrium from a seed, certify it, remove it, and go on.
+"""Peeling: find an equilibrium, take it out of play, and go on."""
 
-The matrix is read by columns and never copied. A group costs the columns of its active set alone.
-"""
+from typing import NamedTuple
 
 import numpy as np
 
-from grouper.ess.certificate import TIE, largest, resists_mutants
-from grouper.ess.dynamics import equilibrate
+from grouper.ess.certificate import ESS, TIE, TIED
+from grouper.ess.game import GONE, OUTSIDE, Game, earnings
+from grouper.ess.search import NO_GROUP, OUT_OF_REACH, Trail, give_up, search, survey
 from grouper.jit import kernel
 from grouper.model import Bools, Floats, Ints
 
-# Column starts, row numbers and values of the matrix, and the penalty on each diagonal entry.
-Game = tuple[Ints, Ints, Floats, Floats]
+# The entries of `Peeled.counts`.
+FOUND, BONDED, LEFT, ABANDONED = range(4)
 
-# For this many rounds the extinct leave the active set. After that it only grows, so the search ends.
-FORGETFUL_ROUNDS = 30
+
+class Peeled(NamedTuple):
+    """The equilibria so far. Number g has the members ``members[offsets[g]:offsets[g + 1]]``."""
+
+    counts: Ints
+    offsets: Ints
+    members: Ints
+    weights: Floats
+    verdict: Ints
+    payoff: Floats
+    margin: Floats
+    bonded: Bools
+
+
+def make_peeled(n: int) -> Peeled:
+    """Room for every node to be a group."""
+    counts, (offsets, members, verdict) = np.array([0, 0, n, 0]), np.zeros((3, n + 1), np.int64)
+    weights, payoff, margin = np.zeros((3, n))
+    return Peeled(counts, offsets, members, weights, verdict, payoff, margin, np.zeros(n, bool))
 
 
 @kernel
-def _block(game: Game, active: Ints, k: int, slot: Ints) -> Floats:
-    """The dense game among the first k active nodes, transposed."""
-    starts, rows, values, penalty = game
-    given = np.zeros((k, k))
-    for j in range(k):
-        node = active[j]
-        for entry in range(starts[node], starts[node + 1]):
-            if slot[rows[entry]] >= 0:
-                given[j, slot[rows[entry]]] = values[entry]
-        given[j, j] -= penalty[node]
-    return given
-
-
-@kernel
-def _spread(game: Game, active: Ints, x: Floats, alive: Bools, earned: Floats, reached: Ints) -> int:
-    """Write A x into `earned`, which is NaN elsewhere; list those nodes in `reached` and count them."""
-    starts, rows, values, _ = game
-    count = 0
-    for j in range(len(x)):
-        if x[j] > 0:
-            for entry in range(starts[active[j]], starts[active[j] + 1]):
-                node = rows[entry]
-                if alive[node]:
-                    if np.isnan(earned[node]):
-                        earned[node] = 0.0
-                        reached[count] = node
-                        count += 1
-                    earned[node] += x[j] * values[entry]
+def _remove(slot: Ints, twin: Ints, node: int) -> int:
+    """Take a node and its twin out of play, and count those that were in it."""
+    count = int(slot[node] != GONE) + int(twin[node] != node and slot[twin[node]] != GONE)
+    slot[node] = slot[twin[node]] = GONE
     return count
 
 
 @kernel
-def _admit(active: Ints, k: int, slot: Ints, earned: Floats, reached: Ints, count: int, bar: float) -> int:
-    """Add the outsiders that earn most above `bar` to the active set, at most doubling it; return its size."""
-    size, room = k, 2 * k + 6
-    for index in range(count):
-        node = reached[index]
-        if slot[node] < 0 and earned[node] > bar and (size < room or earned[node] > earned[active[size - 1]]):
-            size = min(size + 1, room)
-            place = size - 1
-            while place > k and earned[active[place - 1]] < earned[node]:
-                active[place] = active[place - 1]
-                place -= 1
-            active[place] = node
-    for place in range(k, size):
-        slot[active[place]] = place
-    return size
+def peel_one(game: Game, trail: Trail, peeled: Peeled, twin: Ints, start: Floats, sinks: bool) -> bool:
+    """Take out the equilibrium that the population `start` leads to, and return whether there was one.
+
+    An equilibrium without bonds, such as a node that supports nobody, is taken only if `sinks` is set.
+    """
+    counts, active, depth = peeled.counts, game.active, trail.depth[0]
+    x, outcome, payoff, margin, bonded = search(game, trail, start, counts[LEFT])
+    if outcome in (NO_GROUP, OUT_OF_REACH) or not (bonded or sinks):
+        counts[ABANDONED] += outcome == OUT_OF_REACH
+        give_up(game, trail, x, outcome, depth)
+        return False
+    group = counts[FOUND]
+    peeled.verdict[group], peeled.payoff[group], peeled.margin[group] = outcome, payoff, margin
+    peeled.bonded[group], end = bonded, peeled.offsets[group]
+    for i in range(len(x)):
+        if x[i] > 0:
+            peeled.members[end], peeled.weights[end] = active[i], x[i]
+            end += 1
+            counts[LEFT] -= _remove(game.slot, twin, active[i])
+    peeled.offsets[group + 1] = end
+    counts[FOUND] += 1
+    counts[BONDED] += bonded
+    return True
 
 
 @kernel
-def _grow(
-    game: Game, seed: int, alive: Bools, left: int, active: Ints, slot: Ints, earned: Floats, reached: Ints
-) -> tuple[Floats, float, float, bool]:
-    """Find an equilibrium from `seed`, among `left` living nodes.
+def peel(game: Game, trail: Trail, peeled: Peeled, twin: Ints, seeds: Ints, limit: int, sinks: bool) -> None:
+    """Peel until every seed is in a group or leads to none, or until `limit` groups are bonded.
 
-    Returns its weights over the front of `active`, its payoff, its margin over the best outsider,
-    and whether it is a certified ESS. The payoff is zero if the seed led to no group, and NaN if the
-    search gave up.
+    A search may end far from its seed. The next then starts from the last node on its path that is still in play,
+    so that a long path is walked once.
     """
-    penalty = game[3]
-    active[0], slot[seed] = seed, 0
-    x = np.ones(1)
-    rounds = 0
-    while True:
-        k = len(x)
-        given = _block(game, active, k, slot)
-        solved = equilibrate(given, x)
-        count = _spread(game, active, x, alive, earned, reached)
-        tie, members, payoff, support = TIE * largest(given), 0, 0.0, 0.0
-        for i in range(k):
-            if x[i] > 0:
-                received = 0.0 if np.isnan(earned[active[i]]) else earned[active[i]]
-                members, support = members + 1, support + x[i] * received
-                payoff += x[i] * (received - penalty[active[i]] * x[i])
-        rival, outsiders = -np.inf, 0
-        for index in range(count):
-            node = reached[index]
-            if slot[node] < 0 or x[slot[node]] <= 0:
-                rival, outsiders = max(rival, earned[node]), outsiders + 1
-        if members + outsiders < left:
-            rival = max(rival, 0.0)
-
-        # At a loss every outsider could invade, but only the well supported can bring a profit.
-        bar = payoff + tie if payoff > tie else max(support / 2, 0.0) + tie
-        size = _admit(active, k, slot, earned, reached, count, bar) if solved else k
-        for index in range(count):
-            earned[reached[index]] = np.nan
-        if size == k:
-            for i in range(k):
-                slot[active[i]] = -1
-            if payoff <= tie or not solved:
-                return x, 0.0 if solved else np.nan, 0.0, False
-            return x, payoff, payoff - rival, payoff - rival > tie and resists_mutants(given, x, tie)
-
-        rounds += 1
-        grown, kept = np.zeros(size), 0
-        for i in range(size):
-            node = active[i]
-            slot[node] = -1
-            if i >= k or x[i] > 0 or rounds > FORGETFUL_ROUNDS:
-                active[kept], slot[node], grown[kept] = node, kept, x[i] if i < k else 0.0
-                kept += 1
-        x = grown[:kept]
-
-
-@kernel
-def peel(game: Game, seeds: Ints, twin: Ints, limit: int) -> tuple[Ints, Floats, Floats, Floats, Bools, int]:
-    """Peel up to `limit` groups.
-
-    Returns each node's label and weight; each group's payoff, margin and stability; and how many searches gave up.
-    """
-    n = len(twin)
-    labels, weights = np.zeros(n, np.int64), np.zeros(n)
-    payoffs, margins, stable = np.zeros(limit), np.zeros(limit), np.zeros(limit, np.bool_)
-    alive, barren = np.zeros(n, np.bool_), np.zeros(n, np.bool_)
-    active, slot, reached, earned = np.empty(n, np.int64), np.empty(n, np.int64), np.empty(n, np.int64), np.zeros(n)
-    for i in range(n):
-        alive[i], slot[i], earned[i] = True, -1, np.nan
-    found, abandoned, left = 0, 0, n
     for seed in seeds:
-        while alive[seed] and not barren[seed] and found < limit:
-            x, payoff, margin, certified = _grow(game, seed, alive, left, active, slot, earned, reached)
-            if not payoff > 0:
-                barren[seed], abandoned = True, abandoned + np.isnan(payoff)
+        while game.slot[seed] != GONE and not trail.barren[seed] and peeled.counts[BONDED] < limit:
+            node = seed
+            while trail.depth[0] and node == seed:
+                trail.depth[0] -= 1
+                last = trail.path[trail.depth[0]]
+                trail.on_path[last] = False
+                node = last if game.slot[last] != GONE and not trail.barren[last] else seed
+            game.active[0] = node
+            if not peel_one(game, trail, peeled, twin, np.ones(1), sinks):
+                trail.barren[node] = True
+
+
+@kernel
+def _play(game: Game, peeled: Peeled, group: int) -> Floats:
+    """Make a group's members the active nodes, and return their weights."""
+    start, stop = peeled.offsets[group], peeled.offsets[group + 1]
+    for i in range(stop - start):
+        game.active[i] = peeled.members[start + i]
+    return peeled.weights[start:stop]
+
+
+@kernel
+def release_sinks(game: Game, peeled: Peeled, twin: Ints) -> Bools:
+    """Which equilibria stay groups: the bonded, and the others only if they would invade a later group.
+
+    The rest go back into play as ground, and the margins that they bear on are worked out again.
+    """
+    found, slot, members, offsets = peeled.counts[FOUND], game.slot, peeled.members, peeled.offsets
+    kept, affected, sink_of = np.zeros(found, np.bool_), np.zeros(found, np.bool_), np.zeros(len(slot), np.int64)
+    for node in range(len(slot)):
+        slot[node] = GONE
+    for group in range(found):
+        kept[group] = peeled.bonded[group]
+        for at in range(offsets[group], offsets[group + 1] if not kept[group] else 0):
+            slot[members[at]], sink_of[members[at]] = OUTSIDE, group + 1
+    for group in range(found - 1, -1, -1):
+        if kept[group]:
+            payoff = peeled.payoff[group]
+            affected[group] = peeled.margin[group] > payoff
+            for index in range(earnings(game, _play(game, peeled, group))):
+                sink, gain = sink_of[game.reached[index]], game.earned[index]
+                if 0 < sink <= group and gain > 0:
+                    affected[group] = True
+                    kept[sink - 1] |= gain > payoff * (1 - TIE)
+
+    left = len(slot)
+    for node in range(left):
+        slot[node] = OUTSIDE
+    for group in range(found):
+        if kept[group]:
+            x, payoff = _play(game, peeled, group), peeled.payoff[group]
+            if affected[group]:
                 for i in range(len(x)):
-                    barren[active[i]] |= x[i] > 0 or np.isnan(payoff)
-                continue
-            payoffs[found], margins[found], stable[found] = payoff, margin, certified
-            found += 1
+                    slot[game.active[i]] = i
+                peeled.margin[group] = payoff - survey(game, x, left, np.inf, 0)[0]
+                if peeled.verdict[group] == ESS and peeled.margin[group] <= 0:
+                    peeled.verdict[group] = TIED
             for i in range(len(x)):
-                if x[i] > 0:
-                    labels[active[i]], weights[active[i]] = found, x[i]
-                    for node in (active[i], twin[active[i]]):
-                        left -= alive[node]
-                        alive[node] = False
-    return labels, weights, payoffs[:found], margins[:found], stable[:found], abandoned
+                left -= _remove(slot, twin, game.active[i])
+    return kept

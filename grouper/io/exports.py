@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from grouper.errors import GrouperError
-from grouper.io import rasters
+from grouper.io import members, rasters
 from grouper.io.files import replacing
 from grouper.model import Contour, Edgelets, Floats, Grouping
 from grouper.palette import colour_of
@@ -22,7 +22,6 @@ def _rounded(points: Floats, edgelets: Edgelets) -> list[list[float]]:
 
 
 def _figures(grouping: Grouping, contour: Contour) -> dict[str, Any]:
-    margin = float(grouping.margin[contour.label - 1])
     return {
         "label": contour.label,
         "closed": contour.closed,
@@ -30,18 +29,16 @@ def _figures(grouping: Grouping, contour: Contour) -> dict[str, Any]:
         "length": contour.length,
         "bridged_length": contour.bridged_length,
         "area": contour.area,
-        "status": str(grouping.status[contour.label - 1]),
-        "cohesiveness": float(grouping.cohesiveness[contour.label - 1]),
-        "margin": margin if np.isfinite(margin) else None,
+        **members.certificate(grouping, contour.label),
     }
 
 
 def _json(grouping: Grouping, edgelets: Edgelets) -> str:
     order = np.argsort(grouping.labels, kind="stable")
-    members = np.split(order, np.bincount(grouping.labels).cumsum())
+    held = np.split(order, np.bincount(grouping.labels).cumsum())
     contours = [
         _figures(grouping, c)
-        | {"edgelets": members[c.label].tolist(), "points": _rounded(c.points, edgelets), "bridged": c.bridged.tolist()}
+        | {"edgelets": held[c.label].tolist(), "points": _rounded(c.points, edgelets), "bridged": c.bridged.tolist()}
         for c in grouping.contours
     ]
     height, width = edgelets.shape or (None, None)
@@ -101,15 +98,23 @@ WRITERS: dict[str, Callable[[Grouping, Edgelets], str | np.ndarray]] = {
     "mask": rasters.mask,
     "labels": rasters.labels,
 }
+MEMBER_WRITERS = {"csv": members.as_csv, "json": members.as_json}
 
 
 def export(grouping: Grouping, path: str | Path, format: str) -> None:
-    """Write contours as "svg", "geojson", "csv" or "json", or as the PNG images "boundary", "mask" or "labels"."""
+    """Write contours as "svg", "geojson", "csv" or "json", or as the PNG images "boundary", "mask" or "labels".
+
+    The groups of a matrix are written as "csv" or "json".
+    """
     if format not in WRITERS:
         raise GrouperError(f"unknown format {format!r}; choose from {', '.join(WRITERS)}")
-    if grouping.edgelets is None:
-        raise GrouperError("only groups of edgelets have contours to export")
-    content = WRITERS[format](grouping, grouping.edgelets)
+    content: str | np.ndarray
+    if grouping.edgelets is not None:
+        content = WRITERS[format](grouping, grouping.edgelets)
+    elif format in MEMBER_WRITERS:
+        content = MEMBER_WRITERS[format](grouping)
+    else:
+        raise GrouperError(f"a matrix's groups have no contours for {format}; export csv or json, or use `render`")
     with replacing(Path(path)) as file:
         if isinstance(content, str):
             file.write(f"{content}\n".encode())

@@ -2,10 +2,15 @@
 
 import hashlib
 import uuid
+import zipfile
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
+
+# What NumPy and SciPy raise on a damaged file.
+DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, LookupError, TypeError, ValueError)
 
 
 def digest(path: Path) -> str:

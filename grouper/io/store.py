@@ -2,7 +2,6 @@
 
 import json
 import zipfile
-import zlib
 from collections.abc import Callable, Mapping
 from itertools import pairwise
 from pathlib import Path
@@ -12,14 +11,15 @@ import numpy as np
 
 from grouper import __version__
 from grouper.errors import GrouperError
-from grouper.io.files import replacing
-from grouper.model import Affinity, Contour, Edgelets, Grouping, Result
+from grouper.io.files import DAMAGE, replacing
+from grouper.model import PER_GROUP, Affinity, Contour, Edgelets, Grouping, Result
 
 FORMAT = 1
 KINDS = {Edgelets: "edgelets", Affinity: "affinity", Grouping: "groups"}
 EDGELET_ARRAYS = ("xy", "angle", "strength", "polarity", "contrast")
 AFFINITY_ARRAYS = ("mass", "node", "element", "link_ends", "link_weight", "spacing")
-GROUP_ARRAYS = ("labels", "weights", "scores", "status", "cohesiveness", "margin")
+GROUP_ARRAYS = ("labels", "weights", *PER_GROUP)
+OVERLAP = ("member_weights", "members", "member_offsets")
 
 Meta = dict[str, Any]
 
@@ -35,6 +35,17 @@ def save(result: Result, path: str | Path, meta: Mapping[str, Any] | None = None
 def load(path: str | Path) -> Result:
     """Read a stage file as `Edgelets`, `Affinity` or `Grouping`."""
     return load_with_meta(Path(path))[0]
+
+
+def is_stage_file(path: Path) -> bool:
+    """Whether grouper wrote this file, going by its name or else by its `meta`."""
+    if path.name.endswith(tuple(f".{kind}.npz" for kind in KINDS.values())) and not zipfile.is_zipfile(path):
+        return True
+    try:
+        with path.open("rb") as file, np.lib.npyio.NpzFile(file) as archive:
+            return {"format", "kind", "version", "parent"} <= set(json.loads(str(archive["meta"])))
+    except DAMAGE:
+        return False
 
 
 def load_with_meta(path: Path) -> tuple[Result, Meta]:
@@ -54,7 +65,7 @@ def load_with_meta(path: Path) -> tuple[Result, Meta]:
                 return READERS[meta["kind"]](archive), meta
         except GrouperError:
             raise
-        except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, LookupError, TypeError, ValueError):
+        except DAMAGE:
             raise GrouperError("the stage file is truncated or damaged") from None
 
 
@@ -69,6 +80,11 @@ def _arrays(result: Result) -> dict[str, Any]:
         arrays |= {"data": matrix.data, "indices": matrix.indices, "indptr": matrix.indptr}
         return arrays | {name: getattr(result, name) for name in (*AFFINITY_ARRAYS, "alpha", "group_limit")}
     arrays |= {name: getattr(result, name) for name in GROUP_ARRAYS}
+    arrays |= {name: getattr(result, name) for name in ("names", "set_aside") if getattr(result, name) is not None}
+    if result.overlap is not None:
+        arrays |= dict(zip(OVERLAP, (result.overlap.data, result.overlap.indices, result.overlap.indptr), strict=True))
+    if result.edgelets is None:
+        return arrays
     contours = result.contours
     return arrays | {
         "points": np.concatenate([np.zeros((0, 2)), *(c.points for c in contours)]),
@@ -101,13 +117,18 @@ def _edgelets(archive: Mapping[str, Any]) -> Edgelets:
     return Edgelets(xy, angle, strength, polarity.astype(np.int8), contrast, spacing, shape)
 
 
-def _affinity(archive: Mapping[str, Any]) -> Affinity:
+def _sparse(archive: Mapping[str, Any], names: tuple[str, ...], shape: tuple[int, int]) -> Any:
     from scipy.sparse import csr_array
 
+    matrix = csr_array(tuple(archive[name] for name in names), shape=shape)
+    matrix.check_format(full_check=True)
+    return matrix
+
+
+def _affinity(archive: Mapping[str, Any]) -> Affinity:
     edgelets = _edgelets(archive)
     mass, node, element, ends, weight, spacing = (archive[name] for name in AFFINITY_ARRAYS)
-    matrix = csr_array((archive["data"], archive["indices"], archive["indptr"]), shape=(len(mass), len(mass)))
-    matrix.check_format(full_check=True)
+    matrix = _sparse(archive, ("data", "indices", "indptr"), (len(mass), len(mass)))
     _require(node.shape == element.shape == (len(node),) and ends.shape == (len(weight), 2) and weight.ndim == 1)
     node, element, ends = _indices(node, len(mass)), _indices(element, len(edgelets)), _indices(ends, 2 * len(edgelets))
     _require(np.bincount(node, minlength=len(mass)).all() and spacing.shape == (len(edgelets),) and (spacing > 0).all())
@@ -116,19 +137,24 @@ def _affinity(archive: Mapping[str, Any]) -> Affinity:
 
 
 def _grouping(archive: Mapping[str, Any]) -> Grouping:
-    labels, weights, scores, status, cohesiveness, margin = (archive[name] for name in GROUP_ARRAYS)
+    arrays = {name: archive[name] for name in (*GROUP_ARRAYS, "names", "set_aside") if name in archive}
+    k, n = len(arrays["scores"]), len(arrays["labels"])
+    _require(all(arrays[name].shape == (k,) for name in PER_GROUP))
+    _require(all(arrays[name].shape == (n,) for name in ("labels", "weights", "names") if name in arrays))
+    arrays["labels"] = _indices(arrays["labels"], k + 1)
+    if OVERLAP[0] in archive:
+        arrays["overlap"] = _sparse(archive, OVERLAP, (k, n))
+    if "xy" not in archive:
+        return Grouping(**arrays)
     points, bridged, offsets, closed = (archive[name] for name in ("points", "bridged", "offsets", "closed"))
-    edgelets = _edgelets(archive) if "xy" in archive else None
-    _require(scores.shape == status.shape == cohesiveness.shape == margin.shape and labels.shape == weights.shape)
+    edgelets = _edgelets(archive)
     _require(points.shape == (offsets[-1], 2) == (len(bridged), 2) and (np.diff(offsets) > 0).all())
-    _require(edgelets is None or (labels.shape == (len(edgelets),) and len(closed) == len(scores)))
+    _require(len(edgelets) == n and len(closed) == k)
     contours = tuple(
-        Contour(group + 1, points[a:b], bridged[a : b - 1], bool(closed[group]), float(scores[group]))
+        Contour(group + 1, points[a:b], bridged[a : b - 1], bool(closed[group]), float(arrays["scores"][group]))
         for group, (a, b) in enumerate(pairwise(offsets))
     )
-    return Grouping(
-        _indices(labels, len(scores) + 1), weights, scores, status, cohesiveness, margin, contours, edgelets
-    )
+    return Grouping(**arrays, contours=contours, edgelets=edgelets)
 
 
 READERS: dict[str, Callable[[Mapping[str, Any]], Result]] = {

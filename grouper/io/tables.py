@@ -1,24 +1,21 @@
 """Edgelet tables, as spreadsheets, R, pandas and NumPy save them."""
 
-import csv
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
 
 from grouper.errors import GrouperError
+from grouper.io import text
 from grouper.model import MAX_EDGELETS, Edgelets, Floats
 
 COLUMNS = ("x", "y", "angle", "strength", "polarity")
 ALIASES = {"theta": "angle", "orientation": "angle"}
 UNITS = {"deg": "degrees", "degree": "degrees", "degrees": "degrees", "°": "degrees"}
 UNITS |= dict.fromkeys(("rad", "radian", "radians"), "radians")
-DELIMITERS = "\t;,| "
-# The header or the first row of numbers must come within this many lines.
-PREAMBLE = 100
 # A row that starts with # is a comment, unless that is a spreadsheet's error such as #N/A or #DIV/0!.
 COMMENT = re.compile(r"#(?![A-Z/0]+[!?]?$)")
 
@@ -31,16 +28,9 @@ def read_table(path: str | Path, *, angle_unit: str | None = None) -> Edgelets:
     """
     if angle_unit not in (None, "radians", "degrees"):
         raise GrouperError(f"the angle unit must be radians or degrees, not {angle_unit!r}")
-    with Path(path).open(encoding="utf-8-sig", errors="replace", newline="") as file:
-        top = list(islice(file, PREAMBLE))
-        if any("\0" in line for line in top):
-            raise GrouperError("not UTF-8 text; save the table as CSV UTF-8")
-        try:
-            start, delimiter, header = _layout(top)
-            numbered = enumerate(_rows(chain(top[start:], file), delimiter), start + 1)
-            columns, values = _values(numbered, header)
-        except csv.Error as error:
-            raise GrouperError(f"not a table ({error})") from None
+    with text.opened(path, errors="replace") as (top, rest):
+        start, delimiter, header = _layout(top)
+        columns, values = _values(enumerate(text.rows(chain(top[start:], rest), delimiter), start + 1), header)
     table = dict(zip(columns, values.T, strict=True))
     angle_unit = angle_unit or (_heading(header[columns["angle"]])[1] if header else None)
     widest = np.abs(table["angle"]).max(initial=0)
@@ -48,13 +38,6 @@ def read_table(path: str | Path, *, angle_unit: str | None = None) -> Edgelets:
         raise GrouperError(f"an angle of {widest:g} is past 2 pi; state the unit with --angle-unit degrees or radians")
     angle = np.radians(table["angle"]) if angle_unit == "degrees" else table["angle"]
     return Edgelets.from_arrays(values[:, :2], angle, table.get("strength"), table.get("polarity"))
-
-
-def _rows(lines: Iterable[str], delimiter: str) -> Iterator[list[str]]:
-    if delimiter == " ":
-        lines = (" ".join(line.split()) for line in lines)
-    for row in csv.reader(lines, delimiter=delimiter, skipinitialspace=True):
-        yield [cell.strip() for cell in row]
 
 
 def _heading(cell: str) -> tuple[str, str | None]:
@@ -65,29 +48,18 @@ def _heading(cell: str) -> tuple[str, str | None]:
     return ALIASES.get(match[1], match[1]), UNITS.get(match[2] or match[3])
 
 
-def _number(cell: str) -> float:
-    """A finite number with a decimal point or comma, else NaN."""
-    try:
-        value = float(cell.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
-    except ValueError:
-        return math.nan
-    return value if math.isfinite(value) else math.nan
-
-
 def _layout(top: list[str]) -> tuple[int, str, list[str]]:
     """The index of the first line of data, the delimiter, and the header's cells if there is one."""
-    if not "".join(top).strip():
-        raise GrouperError("the file is empty")
     for index, line in enumerate(top):
-        for delimiter in DELIMITERS:
-            cells = next(_rows([line.lstrip("#").lstrip(" ")], delimiter), [])
+        for delimiter in text.DELIMITERS:
+            cells = next(text.rows([line.lstrip("#").lstrip(" ")], delimiter), [])
             if {"x", "y", "angle"} <= {_heading(cell)[0] for cell in cells}:
                 return index + 1, delimiter, cells
-    for delimiter in DELIMITERS:
+    for delimiter in text.DELIMITERS:
         words: list[str] = []
         for index, line in enumerate(top):
-            cells = [cell for cell in next(_rows([line], delimiter), []) if cell]
-            numbers = sum(not math.isnan(_number(cell)) for cell in cells)
+            cells = [cell for cell in next(text.rows([line], delimiter), []) if cell]
+            numbers = sum(not math.isnan(text.number(cell)) for cell in cells)
             if numbers >= 3 and len(words) == len(cells):
                 raise GrouperError(f"the columns must be named x, y and angle, but they are {', '.join(words)[:80]}")
             if numbers >= 3 or (numbers == 2 and len(cells) == 3):
@@ -121,20 +93,15 @@ def _values(numbered: Iterable[tuple[int, list[str]]], header: list[str]) -> tup
     # R's write.table gives the column of row names no heading.
     shift = int(bool(header) and len(opening) == len(header) + 1 and opening[0] == "1")
     width = shift + (len(header) or max(columns.values()) + 1)
-    values: list[float] = []
-    marks: dict[str, str] = {}
-    for count, (line, row) in enumerate(chain(first, rows)):
-        if count == MAX_EDGELETS:
+    lines: list[int] = []
+    cells: dict[str, list[str]] = {name: [] for name in columns}
+    for line, row in chain(first, rows):
+        if len(lines) == MAX_EDGELETS:
             raise GrouperError(f"the table is past the limit of {MAX_EDGELETS:,} edgelets")
         if any(row[width:]):
             raise GrouperError(f"line {line} has {len(row)} cells, where {width} were expected")
+        lines.append(line)
         for name, index in columns.items():
-            cell = row[index + shift] if index + shift < len(row) else ""
-            values.append(_number(cell))
-            if math.isnan(values[-1]):
-                raise GrouperError(f"line {line}: {name} is {repr(cell[:30]) if cell else 'missing'}, not a number")
-            if (mark := "," if "," in cell else "." if "." in cell else "") and mark not in marks:
-                marks[mark] = f"{cell} on line {line}"
-    if len(marks) > 1:
-        raise GrouperError(f"the decimal mark is unclear: {' but '.join(marks.values())}; save without digit grouping")
-    return columns, np.array(values).reshape(-1, len(columns))
+            cells[name].append(row[index + shift] if index + shift < len(row) else "")
+    numbers = text.Numbers()
+    return columns, np.column_stack([numbers(column, lines, name) for name, column in cells.items()])

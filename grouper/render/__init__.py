@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+import warnings
 from pathlib import Path
 from typing import Any
 
 import matplotlib
-import numpy as np
 from matplotlib.figure import Figure
 
-from grouper.errors import GrouperError
 from grouper.io.files import replacing
-from grouper.model import Affinity, Edgelets, Result
+from grouper.model import Affinity, Edgelets, Grouping, Result
+from grouper.network import Network
 from grouper.render import layers
+from grouper.render.blocks import draw_blocks
 from grouper.render.matrix import draw_matrix
 
 # The longer side of a scene, in inches.
@@ -22,11 +23,12 @@ DPI = 200
 METADATA: dict[str, dict[str, None]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 
-def draw(result: Result, image: np.ndarray | None = None) -> Figure:
-    """A figure of edgelets, an affinity or groups, over `image` if it is given."""
+def draw(result: Result, source: Any = None) -> Figure:
+    """A figure of edgelets, an affinity or groups, over the image or matrix that they came from if it is given."""
     edgelets = result if isinstance(result, Edgelets) else result.edgelets
     if edgelets is None:
-        raise GrouperError("only groups of edgelets can be drawn")
+        assert isinstance(result, Grouping)
+        return draw_blocks(result, source.matrix if isinstance(source, Network) else source)
     left, top, width, height = edgelets.extent
     across, down = (max(SIDE * side / max(width, height), 0.3) for side in (width, height))
     if isinstance(result, Affinity):
@@ -38,14 +40,14 @@ def draw(result: Result, image: np.ndarray | None = None) -> Figure:
     else:
         figure = Figure(figsize=(across, down))
         axes = figure.add_axes((0, 0, 1, 1))
-    if image is not None:
-        layers.backdrop(axes, image)
+    if source is not None:
+        layers.backdrop(axes, source)
     if isinstance(result, Edgelets):
         layers.edgelets(axes, edgelets)
     elif isinstance(result, Affinity):
         layers.links(axes, result)
     else:
-        layers.groups(axes, result, edgelets, with_clutter=image is None)
+        layers.groups(axes, result, edgelets, with_clutter=source is None)
     axes.set(xlim=(left, left + width), ylim=(top + height, top), aspect="equal")
     axes.set_axis_off()
     return figure
@@ -55,5 +57,11 @@ def save_picture(figure: Figure, path: Path, dpi: int | None = None) -> None:
     """Write a PNG, SVG or PDF file, as the suffix of `path` says."""
     kind = path.suffix[1:]
     options: dict[str, Any] = {"pil_kwargs": {"compress_level": 3}} if kind == "png" else {}
-    with replacing(path) as file, matplotlib.rc_context({"svg.hashsalt": "grouper", "pdf.fonttype": 42}):
+    with (
+        replacing(path) as file,
+        matplotlib.rc_context({"svg.hashsalt": "grouper", "pdf.fonttype": 42}),
+        warnings.catch_warnings(),
+    ):
+        # A letter that the font lacks is drawn as a box.
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         figure.savefig(file, format=kind, dpi=dpi or DPI, metadata=METADATA[kind], **options)

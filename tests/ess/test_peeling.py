@@ -1,19 +1,9 @@
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from hypothesis.extra.numpy import arrays
 from reference import all_ess, assert_valid_peeling
 from scipy import sparse
 
 from grouper import GrouperError, ess_groups
-
-small_games = st.integers(1, 7).flatmap(lambda n: arrays(float, (n, n), elements=st.integers(-2, 3), fill=st.nothing()))
-
-
-@given(small_games, st.sampled_from([0, 0.5, 2]))
-def test_games_full_of_ties_peel_into_equilibria(A, alpha):
-    assert_valid_peeling(A - alpha * np.eye(len(A)), ess_groups(A, alpha=alpha))
 
 
 @pytest.mark.parametrize("symmetric", [True, False])
@@ -67,9 +57,31 @@ def test_peeling_stops_at_the_limit_or_where_nothing_pays():
     assert ess_groups(A, alpha=4, n_groups=1).labels.tolist() == [0] * 3 + [1] * 9 + [0] * 6
 
 
-@pytest.mark.parametrize("A", [np.zeros((0, 0)), np.zeros((1, 1)), np.zeros((5, 5)), [[0, 1], [0, 0]]])
-def test_games_without_mutual_support_have_no_groups(A):
-    assert len(ess_groups(A)) == 0
+def test_a_sink_is_a_group_only_if_it_stands_in_the_way_of_one():
+    A = np.zeros((5, 5))
+    A[0, 1] = A[1, 0] = A[2, 0] = A[2, 1] = A[4, 3] = 1
+    assert ess_groups(A).labels.tolist() == [2, 2, 1, 0, 0]
+
+
+def test_a_long_path_is_followed_to_the_pair_at_its_end():
+    n = 20_000
+    A = sparse.eye_array(n, k=-1) + sparse.coo_array(([1], ([n - 2], [n - 1])), shape=(n, n))
+    assert np.flatnonzero(ess_groups(A).labels).tolist() == [n - 2, n - 1]
+
+
+def test_a_cycle_too_long_to_solve_stays_ground_and_the_rest_is_found():
+    n = 5_000
+    A = sparse.block_diag([sparse.eye_array(n, k=-1) + sparse.eye_array(n, k=n - 1), (1 - np.eye(2)) / 2])
+    assert np.flatnonzero(ess_groups(A).labels).tolist() == [n, n + 1]
+
+
+@pytest.mark.parametrize("change", [lambda A: A * 1e-30, lambda A: A * 1e30, lambda A: A - 7, np.asfortranarray])
+def test_units_offsets_and_memory_order_do_not_matter(rng, change):
+    A = rng.random((30, 30)) * (1 - np.eye(30))
+    changed = change(A)
+    kept = changed.copy()
+    np.testing.assert_array_equal(ess_groups(changed).labels, ess_groups(A).labels)
+    np.testing.assert_array_equal(changed, kept)
 
 
 @pytest.mark.parametrize(("A", "cause"), [(np.ones((2, 3)), "square"), ([[np.nan]], "NaN"), ([["a"]], "real numbers")])

@@ -1,0 +1,55 @@
+"""The groups of a matrix as text for other programs, with the nodes' names."""
+
+import csv
+import io
+import json
+import math
+from typing import Any
+
+import numpy as np
+
+from grouper.io.text import number
+from grouper.model import Grouping
+
+FIGURES = ("status", "reason", "cohesiveness", "margin")
+# A spreadsheet runs a cell that starts with one of these.
+FORMULA = ("=", "+", "-", "@", "\t", "\r", "\n")
+
+
+def certificate(grouping: Grouping, label: int) -> dict[str, Any]:
+    """A group's `FIGURES`, with None for no reason and for an infinite margin."""
+    status, reason, cohesiveness, margin = (getattr(grouping, name)[label - 1].item() for name in FIGURES)
+    values = status, reason or None, cohesiveness, margin if math.isfinite(margin) else None
+    return dict(zip(FIGURES, values, strict=True))
+
+
+def _names(grouping: Grouping) -> np.ndarray:
+    return np.arange(len(grouping.labels)) if grouping.names is None else grouping.names
+
+
+def as_json(grouping: Grouping) -> str:
+    """Each group's figures, members and weights, and the ground."""
+    names = _names(grouping)
+    groups = [
+        {"label": label, **certificate(grouping, label), "members": names[nodes].tolist(), "weights": weights.tolist()}
+        for label, (nodes, weights) in enumerate(grouping.members(), 1)
+    ]
+    return json.dumps({"groups": groups, "ground": names[grouping.labels == 0].tolist()}, ensure_ascii=False)
+
+
+def as_csv(grouping: Grouping) -> str:
+    """One row for each node in each of its groups, in the order of the nodes. Ground has label 0."""
+    rows: list[Any] = [(node, 0, 0.0, *[None] * len(FIGURES)) for node in np.flatnonzero(grouping.labels == 0).tolist()]
+    for label, (nodes, weights) in enumerate(grouping.members(), 1):
+        figures = tuple(certificate(grouping, label).values())
+        rows += ((node, label, weight, *figures) for node, weight in zip(nodes.tolist(), weights.tolist(), strict=True))
+    names = [_inert(str(name)) for name in _names(grouping).tolist()]
+    output = io.StringIO()
+    writer = csv.writer(output)
+    writer.writerow(("node", "label", "weight", *FIGURES))
+    writer.writerows((names[row[0]], *row[1:]) for row in sorted(rows))
+    return output.getvalue().removesuffix("\n")
+
+
+def _inert(name: str) -> str:
+    return f"'{name}" if name.lstrip(" ").startswith(FORMULA) and math.isnan(number(name)) else name
