@@ -8,11 +8,13 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from grouper.columns import by_columns
 from grouper.errors import GrouperError
 from grouper.model import Strings
 
 MAX_NODES = 20_000_000
 MAX_DENSE_NODES = 30_000
+MAX_ENTRIES = 2_000_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +52,7 @@ def check_shape(shape: tuple[int, ...], dense: bool) -> None:
 
 
 def square_matrix(A: Any) -> Any:
-    """A as a float64 array, or as a CSR or CSC array without repeated entries. It is copied only if it must be."""
+    """A as a float64 array, or as a CSC array without repeated entries. It is copied only if it must be."""
     dense = not sparse.issparse(A)
     try:
         matrix: Any = np.asarray(A) if dense else A
@@ -59,9 +61,11 @@ def square_matrix(A: Any) -> Any:
     check_shape(matrix.shape, dense)
     if matrix.dtype.kind not in "biuf":
         raise GrouperError(f"the matrix must hold real numbers, not {matrix.dtype}")
+    if matrix.size > MAX_ENTRIES:
+        raise GrouperError(f"{matrix.size:,} entries is past the limit of {MAX_ENTRIES:,}")
     matrix = matrix.astype(np.float64, copy=False)
     if not dense:
-        matrix = (sparse.csr_array if matrix.format == "csr" else sparse.csc_array)(matrix)
+        matrix = by_columns(matrix)
         if not matrix.has_canonical_format:
             matrix = matrix.copy()
             matrix.sum_duplicates()

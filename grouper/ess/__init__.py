@@ -23,7 +23,7 @@ from grouper.ess.peeling import ABANDONED, BONDED, FOUND, LEFT, Peeled, make_pee
 from grouper.ess.restarts import Found, restart
 from grouper.ess.search import Trail, make_trail
 from grouper.model import Floats, Grouping, Ints
-from grouper.network import square_matrix
+from grouper.network import MAX_NODES, square_matrix
 
 # The classic dynamics read the whole matrix for every group, so a larger game needs a limit on its groups.
 MAX_CLASSIC_NODES = 10_000
@@ -77,21 +77,21 @@ def ess_groups(
     game = make_game(matrix, alpha, mass)
     n = len(game.slot)
     sizes = np.ones(n) if mass is None else np.array(mass, float)
-    twins = np.arange(n) if twin is None else np.array(twin, np.int64)
-    if twins.shape != (n,) or ((twins < 0) | (twins >= n)).any():
+    twins = np.array([] if twin is None else twin, np.int32)
+    if twin is not None and (twins.shape != (n,) or ((twins < 0) | (twins >= n)).any()):
         raise GrouperError(f"twin must be {n} node numbers")
     _check_options(n, n_groups, dynamics, containing, restarts)
 
     # Let i be the member with most weight per unit mass. It earns more than zero only if the mass
     # that supports it exceeds alpha, so every group holds a seed; the best supported go first.
     support = support_for(game, sizes)
-    seeds = np.argsort(-support, kind="stable")[: np.count_nonzero(support > max(alpha, 0))]
+    seeds = _descending(support)[: np.count_nonzero(support > max(alpha, 0))]
     if restarts:
         found = _overlapping(restart(game, make_trail(n), seeds, restarts)[:n_groups], n)
     elif containing is None:
         found = _peeling(game, twins, sizes, seeds, n_groups, DYNAMICS[dynamics])
     else:
-        found = _peeling(game, twins, sizes, np.array([containing], np.int64), None, None)
+        found = _peeling(game, twins, sizes, np.array([containing], np.int32), None, None)
         found = found.only(int(found.labels[containing]))
     labels = assigned_labels(matrix, found) if assign else found.labels
     return replace(found, labels=labels, scores=found.scores + ground, cohesiveness=found.cohesiveness + ground)
@@ -105,6 +105,13 @@ def ground_level(matrix: Any) -> float:
         return 0.0
     positive = np.count_nonzero(values > 0) > np.count_nonzero(matrix.diagonal() > 0)
     return 0.0 if positive or 2 * np.count_nonzero(values < 0) <= n * n else float(values.min())
+
+
+def _descending(values: Floats) -> Ints:
+    """The order of non-negative values, largest first, to 8 digits and then by index. One sort of packed keys."""
+    index_bits = np.uint64(2 ** MAX_NODES.bit_length() - 1)
+    keys = ~(values.view(np.uint64) | index_bits) | np.arange(len(values), dtype=np.uint64)
+    return (np.sort(keys) & index_bits).astype(np.int32)
 
 
 def _check_options(n: int, n_groups: int | None, dynamics: str, containing: int | None, restarts: int | None) -> None:
@@ -125,7 +132,7 @@ def _check_options(n: int, n_groups: int | None, dynamics: str, containing: int 
 def _peeling(
     game: Game, twin: Ints, mass: Floats, seeds: Ints, n_groups: int | None, dynamics: Dynamics | None
 ) -> Grouping:
-    n = len(twin)
+    n = len(mass)
     peeled, limit = make_peeled(n), min(n, n_groups or n)
     if dynamics and len(seeds):
         _peel_from_barycentre(dynamics, game, make_trail(n), peeled, twin, mass, limit)

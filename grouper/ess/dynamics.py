@@ -93,7 +93,7 @@ DYNAMICS: dict[str, Dynamics | None] = {
 
 def evolve(dynamics: Dynamics, game: Game, mass: Floats, low: float, scale: float) -> tuple[Ints, Floats]:
     """The nodes and weights at which `dynamics` end. No entry is below `low`, and none is larger than `scale`."""
-    nodes = np.flatnonzero(game.slot != GONE)
+    nodes = np.flatnonzero(game.slot > GONE)
     game.active[: len(nodes)] = nodes
     x = mass[nodes] / mass[nodes].sum()
     dynamics(game, x, low, scale)

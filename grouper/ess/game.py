@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from grouper.errors import GrouperError
-from grouper.jit import kernel
+from grouper.jit import kernel, prefetch
 from grouper.model import Floats, Ints
 
-# A node's slot is its place in the active set, or one of these.
-OUTSIDE, GONE = -1, -2
+# A node's slot is its place in the active set, or one of these: in play, peeled off, or peeled off without bonds.
+OUTSIDE, GONE, SUNK = -1, -2, -3
 TILE = 32
 
 
@@ -36,7 +36,7 @@ class Game(NamedTuple):
 
 
 def make_game(matrix: Any, alpha: float = 0.0, mass: ArrayLike | None = None) -> Game:
-    """The game ``matrix - alpha * diag(1 / mass)``, for a `square_matrix`. A CSC or symmetric one is not copied."""
+    """The game ``matrix - alpha * diag(1 / mass)``, for a `square_matrix`. A sparse or symmetric one is not copied."""
     n = matrix.shape[0]
     sizes = np.ones(n) if mass is None else np.array(mass, float)
     if sizes.shape != (n,) or not (np.isfinite(sizes) & (sizes > 0)).all():
@@ -47,12 +47,11 @@ def make_game(matrix: Any, alpha: float = 0.0, mass: ArrayLike | None = None) ->
         same = matrix.flags.c_contiguous and _symmetric(_shared(matrix, np.float64))
         starts, rows, values = np.arange(n + 1) * n, np.zeros(0), (matrix if same else matrix.T).ravel()
     else:
-        columns = matrix.tocsc()
-        starts, rows, values = columns.indptr, columns.indices, columns.data
-    shared = _shared(starts, np.int64), _shared(rows, np.int32), _shared(values, np.float64)
+        starts, rows, values = matrix.indptr, matrix.indices, matrix.data
+    shared = _shared(starts, np.int32), _shared(rows, np.int32), _shared(values, np.float64)
     active, reached = np.zeros(n, np.int32), np.arange(n, dtype=np.int32)
     slot, place = np.full((2, n), OUTSIDE, np.int32)
-    return Game(*shared, alpha / sizes, active, slot, place, reached, np.zeros(n))
+    return Game(*shared, alpha / sizes if alpha else np.zeros(n), active, slot, place, reached, np.zeros(n))
 
 
 def _shared(array: np.ndarray, dtype: type) -> np.ndarray:
@@ -93,8 +92,40 @@ def support_for(game: Game, share: Floats) -> Floats:
                 total[i] += factor * max(column[i], 0.0)
         else:
             for i in range(len(column)):
+                prefetch(total, game.rows[min(start + i + 32, len(game.rows) - 1)])
                 total[game.rows[start + i]] += factor * max(column[i], 0.0)
     return total
+
+
+@kernel
+def _fetch_column(starts: Ints, rows: Ints, values: Floats, node: int) -> None:
+    for entry in (np.int64(starts[node]), starts[node + 1] - 1):
+        prefetch(rows, entry)
+        prefetch(values, entry)
+
+
+@kernel
+def look_ahead(game: Game, seeds: Ints, turn: int) -> None:
+    """Start to load what the searches from the next seeds will read, each step once the one before has arrived.
+
+    In a large sparse game, waiting for memory would otherwise take a third of the time.
+    """
+    starts, rows, values, slot = game.starts, game.rows, game.values, game.slot
+    if is_dense(game) or turn + 32 >= len(seeds):
+        return
+    prefetch(slot, seeds[turn + 32])
+    prefetch(starts, seeds[turn + 32])
+    if slot[seeds[turn + 24]] > GONE:
+        _fetch_column(starts, rows, values, seeds[turn + 24])
+    far, near = seeds[turn + 16], seeds[turn + 8]
+    for entry in range(starts[far], starts[far + 1] if slot[far] > GONE else 0):
+        prefetch(slot, rows[entry])
+        prefetch(starts, rows[entry])
+    for entry in range(starts[near], starts[near + 1] if slot[near] > GONE else 0):
+        if slot[rows[entry]] > GONE:
+            _fetch_column(starts, rows, values, rows[entry])
+            prefetch(game.penalty, rows[entry])
+            prefetch(game.place, rows[entry])
 
 
 @kernel
@@ -102,6 +133,8 @@ def block(game: Game, k: int) -> Floats:
     """The game among the first k active nodes, transposed: ``given[j, i]`` is what j gives to i."""
     starts, rows, values, active, slot = game.starts, game.rows, game.values, game.active, game.slot
     given, dense = np.zeros((k, k)), is_dense(game)
+    for j in range(0 if dense else k):
+        _fetch_column(starts, rows, values, active[j])
     for j in range(k):
         node = active[j]
         if dense:
@@ -139,7 +172,7 @@ def earnings(game: Game, x: Floats) -> int:
         if x[j] > 0:
             for entry in range(starts[active[j]], starts[active[j] + 1]):
                 node = rows[entry]
-                if slot[node] != GONE:
+                if slot[node] > GONE:
                     if place[node] < 0:
                         place[node], reached[count], earned[count] = count, node, 0.0
                         count += 1

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from grouper.ess.certificate import ESS, TIE, TIED
-from grouper.ess.game import GONE, OUTSIDE, Game, earnings
+from grouper.ess.game import GONE, OUTSIDE, SUNK, Game, earnings, is_dense, look_ahead
 from grouper.ess.search import NO_GROUP, OUT_OF_REACH, Trail, give_up, search, survey
-from grouper.jit import kernel
+from grouper.jit import kernel, prefetch
 from grouper.model import Bools, Floats, Ints
 
 # The entries of `Peeled.counts`.
@@ -25,20 +25,23 @@ class Peeled(NamedTuple):
     payoff: Floats
     margin: Floats
     bonded: Bools
+    # Whether it may support an earlier equilibrium that has no bonds.
+    feeds: Bools
 
 
 def make_peeled(n: int) -> Peeled:
     """Room for every node to be a group."""
-    counts, (offsets, members, verdict) = np.array([0, 0, n, 0]), np.zeros((3, n + 1), np.int64)
+    counts, (offsets, members, verdict) = np.array([0, 0, n, 0]), np.zeros((3, n + 1), np.int32)
     weights, payoff, margin = np.zeros((3, n))
-    return Peeled(counts, offsets, members, weights, verdict, payoff, margin, np.zeros(n, bool))
+    return Peeled(counts, offsets, members, weights, verdict, payoff, margin, *np.zeros((2, n), bool))
 
 
 @kernel
-def _remove(slot: Ints, twin: Ints, node: int) -> int:
-    """Take a node and its twin out of play, and count those that were in it."""
-    count = int(slot[node] != GONE) + int(twin[node] != node and slot[twin[node]] != GONE)
-    slot[node] = slot[twin[node]] = GONE
+def _remove(slot: Ints, twin: Ints, node: int, mark: int) -> int:
+    """Take a node and its twin, if nodes have twins, out of play, and count those that were in it."""
+    other = twin[node] if len(twin) else node
+    count = int(slot[node] > GONE) + int(other != node and slot[other] > GONE)
+    slot[node] = slot[other] = mark
     return count
 
 
@@ -57,12 +60,16 @@ def peel_one(game: Game, trail: Trail, peeled: Peeled, twin: Ints, start: Floats
     group = counts[FOUND]
     peeled.verdict[group], peeled.payoff[group], peeled.margin[group] = outcome, payoff, margin
     peeled.bonded[group], end = bonded, peeled.offsets[group]
+    starts, slot, dense = game.starts, game.slot, is_dense(game)
+    feeds = dense
     for i in range(len(x)):
         if x[i] > 0:
             peeled.members[end], peeled.weights[end] = active[i], x[i]
             end += 1
-            counts[LEFT] -= _remove(game.slot, twin, active[i])
-    peeled.offsets[group + 1] = end
+            for entry in range(0 if dense else starts[active[i]], 0 if dense else starts[active[i] + 1]):
+                feeds |= slot[game.rows[entry]] == SUNK
+            counts[LEFT] -= _remove(slot, twin, active[i], GONE if bonded else SUNK)
+    peeled.offsets[group + 1], peeled.feeds[group] = end, feeds
     counts[FOUND] += 1
     counts[BONDED] += bonded
     return True
@@ -75,14 +82,16 @@ def peel(game: Game, trail: Trail, peeled: Peeled, twin: Ints, seeds: Ints, limi
     A search may end far from its seed. The next then starts from the last node on its path that is still in play,
     so that a long path is walked once.
     """
-    for seed in seeds:
-        while game.slot[seed] != GONE and not trail.barren[seed] and peeled.counts[BONDED] < limit:
+    for turn, seed in enumerate(seeds):
+        look_ahead(game, seeds, turn)
+        prefetch(trail.barren, seeds[min(turn + 8, len(seeds) - 1)])
+        while game.slot[seed] > GONE and not trail.barren[seed] and peeled.counts[BONDED] < limit:
             node = seed
             while trail.depth[0] and node == seed:
                 trail.depth[0] -= 1
                 last = trail.path[trail.depth[0]]
                 trail.on_path[last] = False
-                node = last if game.slot[last] != GONE and not trail.barren[last] else seed
+                node = last if game.slot[last] > GONE and not trail.barren[last] else seed
             game.active[0] = node
             if not peel_one(game, trail, peeled, twin, np.ones(1), sinks):
                 trail.barren[node] = True
@@ -104,35 +113,37 @@ def release_sinks(game: Game, peeled: Peeled, twin: Ints) -> Bools:
     The rest go back into play as ground, and the margins that they bear on are worked out again.
     """
     found, slot, members, offsets = peeled.counts[FOUND], game.slot, peeled.members, peeled.offsets
-    kept, affected, sink_of = np.zeros(found, np.bool_), np.zeros(found, np.bool_), np.zeros(len(slot), np.int64)
-    for node in range(len(slot)):
+    n, affected = len(slot), peeled.feeds
+    kept, sink_of = np.zeros(found, np.bool_), np.zeros(n, np.int32)
+    for node in range(n):
         slot[node] = GONE
     for group in range(found):
         kept[group] = peeled.bonded[group]
         for at in range(offsets[group], offsets[group + 1] if not kept[group] else 0):
             slot[members[at]], sink_of[members[at]] = OUTSIDE, group + 1
     for group in range(found - 1, -1, -1):
-        if kept[group]:
-            payoff = peeled.payoff[group]
-            affected[group] = peeled.margin[group] > payoff
+        payoff, feeds = peeled.payoff[group], peeled.feeds[group]
+        affected[group] = peeled.margin[group] > payoff
+        if kept[group] and feeds:
             for index in range(earnings(game, _play(game, peeled, group))):
                 sink, gain = sink_of[game.reached[index]], game.earned[index]
                 if 0 < sink <= group and gain > 0:
                     affected[group] = True
                     kept[sink - 1] |= gain > payoff * (1 - TIE)
 
-    left = len(slot)
-    for node in range(left):
+    left = n
+    for node in range(n):
         slot[node] = OUTSIDE
     for group in range(found):
         if kept[group]:
-            x, payoff = _play(game, peeled, group), peeled.payoff[group]
             if affected[group]:
+                x, payoff = _play(game, peeled, group), peeled.payoff[group]
                 for i in range(len(x)):
                     slot[game.active[i]] = i
                 peeled.margin[group] = payoff - survey(game, x, left, np.inf, 0)[0]
                 if peeled.verdict[group] == ESS and peeled.margin[group] <= 0:
                     peeled.verdict[group] = TIED
-            for i in range(len(x)):
-                left -= _remove(slot, twin, game.active[i])
+            for at in range(offsets[group], offsets[group + 1]):
+                prefetch(slot, members[min(at + 16, n)])
+                left -= _remove(slot, twin, members[at], GONE)
     return kept

@@ -11,7 +11,7 @@ import numpy as np
 from grouper.ess.certificate import TIE, largest, verdict
 from grouper.ess.exchange import equilibrate
 from grouper.ess.game import GONE, OUTSIDE, Game, block, earnings
-from grouper.jit import kernel
+from grouper.jit import kernel, prefetch
 from grouper.model import Bools, Floats, Ints
 
 # How a search fails. The other outcomes are the certificate's verdicts.
@@ -63,7 +63,7 @@ def survey(game: Game, x: Floats, left: int, bar: float, room: int) -> tuple[flo
         gain = earned[index]
         if gain > min(rival, bar):
             node = reached[index]
-            if slot[node] == GONE or (slot[node] >= 0 and x[slot[node]] > 0):
+            if slot[node] <= GONE or (slot[node] >= 0 and x[slot[node]] > 0):
                 continue
             rival = max(rival, gain)
             if slot[node] == OUTSIDE and gain > bar:
@@ -114,6 +114,8 @@ def search(game: Game, trail: Trail, x: Floats, left: int) -> tuple[Floats, int,
         k = len(x)
         for i in range(k):
             slot[active[i]] = i
+            for flags in (in_lap, trail.barren, trail.on_path):
+                prefetch(flags, active[i])
         given = block(game, k)
         spent = equilibrate(given, x, trail.budget[0] + ROUNDS_AT_SIZE * k * k - work)
         tie = TIE * largest(given)
