@@ -1,6 +1,7 @@
 """Write the samples in data/ and the README's picture. Usage: python scripts/make_samples.py"""
 
 import io
+from itertools import permutations
 from pathlib import Path
 
 import clutter
@@ -22,6 +23,18 @@ def star_in_clutter(rng: np.random.Generator) -> np.ndarray:
     return rows
 
 
+def ratings(rng: np.random.Generator) -> str:
+    """An edge list of three teams that rate their own members, and four drifters who are rated by nobody."""
+    names = [f"{team}{i}" for team, size in (("red", 6), ("green", 5), ("blue", 4), ("x", 4)) for i in range(size)]
+    lines = ["source,target,weight"]
+    for source, target in permutations(names, 2):
+        if source[:-1] == target[:-1] != "x":
+            lines.append(f"{source},{target},{rng.uniform(3, 5):.1f}")
+        elif target[0] != "x" and rng.random() < 0.25:
+            lines.append(f"{source},{target},{rng.uniform(-3, 3):.1f}")
+    return "\n".join(lines) + "\n"
+
+
 def panel(source: np.ndarray | grouper.Edgelets, height: int) -> Image.Image:
     buffer = io.BytesIO()
     image = source if isinstance(source, np.ndarray) else None
@@ -35,6 +48,7 @@ def main() -> None:
     iio.imwrite(ROOT / "data/coins.png", data.coins())
     star = ROOT / "data/star.csv"
     np.savetxt(star, star_in_clutter(np.random.default_rng(0)), "%.3f", ",", header="x,y,angle", comments="")
+    (ROOT / "data/ratings.txt").write_text(ratings(np.random.default_rng(0)))
     sources = [grouper.read_image(ROOT / "data" / name) for name in ("coffee.jpg", "coins.png")]
     panels = [np.asarray(panel(source, 440)) for source in (*sources, grouper.read_table(star))]
     iio.imwrite(ROOT / "docs/samples.jpg", np.hstack(panels), quality=88, subsampling=0)

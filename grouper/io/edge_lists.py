@@ -3,6 +3,7 @@
 import logging
 import math
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import count, islice
@@ -105,7 +106,8 @@ def read(body: Iterator[Row], columns: Columns) -> Network:
         weighted, kinds = columns.weight, () if columns.kind is None else cells[columns.kind]
         weights.append(np.ones(len(chunk)) if weighted is None else numbers(cells[weighted], lines, "the weight"))
         both_ways.append(np.array([kind.lower() == "undirected" for kind in kinds] or np.zeros(len(chunk)), bool))
-    names, place = _in_order(list(index))
+    numbers.finish()
+    names, place = _in_order([unicodedata.normalize("NFC", name) for name in index])
     (source, target), weight = place[np.hstack(ends)], np.concatenate(weights)
     back = np.concatenate(both_ways) & (source != target)
     links = np.r_[weight, weight[back]], (np.r_[target, source[back]], np.r_[source, target[back]])

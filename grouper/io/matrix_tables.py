@@ -120,6 +120,7 @@ def _matrix(body: Iterator[Row]) -> Network:
         matrix[:, 0] = _entries(numbers, starts, lines)
     for entries, rest in zip(matrix[:, 1 - row_names :], rests, strict=True):
         entries[: len(rest)] = rest
+    numbers.finish()
     if np.isnan(matrix.diagonal()).all():
         np.fill_diagonal(matrix, 0)
     if (blank := np.isnan(matrix)).any():

@@ -104,4 +104,6 @@ def _values(numbered: Iterable[tuple[int, list[str]]], header: list[str]) -> tup
         for name, index in columns.items():
             cells[name].append(row[index + shift] if index + shift < len(row) else "")
     numbers = text.Numbers()
-    return columns, np.column_stack([numbers(column, lines, name) for name, column in cells.items()])
+    values = np.column_stack([numbers(column, lines, name) for name, column in cells.items()])
+    numbers.finish()
+    return columns, values

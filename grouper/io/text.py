@@ -2,6 +2,7 @@
 
 import csv
 import math
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
@@ -15,6 +16,9 @@ from grouper.model import Floats
 DELIMITERS = "\t;,| "
 # The header or the first row of data must come within this many lines.
 PREAMBLE = 100
+# Among cells joined by NUL: one whose comma cannot group digits, and a whole number other than zero.
+DECIMAL_COMMA = re.compile(r"(?:^|\0)(?![-+]?[1-9]\d{0,2},\d{3}(?:\0|$))[^\0,]*,")
+WHOLE = re.compile(r"(?:^|\0)[-+]?[1-9]\d*(?:\0|$)")
 NOT_UTF8 = "not UTF-8 text; save the table as CSV UTF-8"
 
 
@@ -61,6 +65,7 @@ class Numbers:
 
     def __init__(self) -> None:
         self._marks: dict[str, str] = {}
+        self._decimal = self._whole = False
 
     def __call__(self, cells: Sequence[str], lines: Sequence[int], what: str) -> Floats:
         """The cells as numbers. Errors give a cell's line, and `what` it is."""
@@ -80,4 +85,12 @@ class Numbers:
         if len(self._marks) > 1:
             both = " but ".join(self._marks.values())
             raise GrouperError(f"the decimal mark is unclear: {both}; save without digit grouping")
+        if "." not in self._marks and not self._decimal:
+            self._decimal = "," in text and bool(DECIMAL_COMMA.search(text))
+            self._whole = self._whole or bool(WHOLE.search(text))
         return values
+
+    def finish(self) -> None:
+        """Refuse a table such as 987 and 1,234, whose every comma could as well group digits."""
+        if "," in self._marks and self._whole and not self._decimal:
+            raise GrouperError(f"the comma in {self._marks[',']} is unclear; save without digit grouping")

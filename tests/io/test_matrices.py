@@ -130,3 +130,13 @@ def test_small_tables(read, text, expected):
 def test_bad_files_name_the_cause(read, suffix, content, cause):
     with pytest.raises(GrouperError, match=cause):
         read(content, suffix)
+
+
+def test_a_comma_that_may_group_digits_is_refused(read):
+    with pytest.raises(GrouperError, match="1,234 on line 2"):
+        read("source;target;weight\na;b;1,234\nb;a;987\n")
+    assert read("source;target;weight\na;b;1,234\nb;a;987\na;c;0,5\n")[0][1, 0] == 1.234
+
+
+def test_two_spellings_of_an_accent_are_one_node(read):
+    assert read("source,target\ne\u0301,b\nb,\u00e9\n")[1] == ["b", "\u00e9"]
