@@ -1,0 +1,29 @@
+"""The data that the stages pass to one another."""
+
+from grouper.model.arrays import Bools, Complexes, Floats, Ints, Strings
+from grouper.model.edgelets import MAX_EDGELETS, Edgelets
+from grouper.model.games import PER_GROUP, Affinity, Contour, Grouping
+from grouper.model.partitions import Partition, Relations
+from grouper.model.regions import Regions
+
+MAX_PIXELS = 150_000_000
+Result = Edgelets | Regions | Affinity | Relations | Grouping | Partition
+
+__all__ = [
+    "MAX_EDGELETS",
+    "MAX_PIXELS",
+    "PER_GROUP",
+    "Affinity",
+    "Bools",
+    "Complexes",
+    "Contour",
+    "Edgelets",
+    "Floats",
+    "Grouping",
+    "Ints",
+    "Partition",
+    "Regions",
+    "Relations",
+    "Result",
+    "Strings",
+]

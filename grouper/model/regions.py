@@ -1,0 +1,73 @@
+"""The elements of regions."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from grouper.model.arrays import Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Regions:
+    """Pixels or superpixels that tile an image. Lengths and areas are in cells of `tiles`.
+
+    Attributes
+    ----------
+    tiles : (h, w)
+        The element in each cell, from 0. A large image has fewer cells than pixels.
+    shape
+        The image's own height and width.
+    colour : (n, 3)
+        Mean light, red-green and yellow-blue, where the image's range is about 1.
+    grain : (n,)
+        Mean edge energy inside the element.
+    enclosure : (n,)
+        The salience of the best closed contour round the element, or 0.
+    pairs, border : (m, 2), (m,)
+        Elements that touch, the lower number first, and the length that they share.
+    boundary : (m,)
+        From 0 to 1, the level up to which a boundary keeps the pair apart. Those above any level are closed.
+    """
+
+    tiles: Ints
+    shape: tuple[int, int]
+    colour: Floats
+    grain: Floats
+    enclosure: Floats
+    pairs: Ints
+    border: Floats
+    boundary: Floats
+
+    def __len__(self) -> int:
+        return len(self.colour)
+
+    @cached_property
+    def area(self) -> Floats:
+        """The number of cells in each element."""
+        return np.bincount(self.tiles.ravel()).astype(float)
+
+    @cached_property
+    def centres(self) -> Floats:
+        """Each element's mean column and row."""
+        rows, columns = np.indices(self.tiles.shape).reshape(2, -1)
+        return np.column_stack([np.bincount(self.tiles.ravel(), place) / self.area for place in (columns, rows)])
+
+    @cached_property
+    def frame(self) -> Floats:
+        """How much of the top, bottom, left and right side of the image each element holds, as (n, 4) lengths."""
+        sides = self.tiles[0], self.tiles[-1], self.tiles[:, 0], self.tiles[:, -1]
+        return np.column_stack([np.bincount(side, minlength=len(self)) for side in sides]).astype(float)
+
+    @property
+    def extent(self) -> tuple[float, float, float, float]:
+        """Left, top, width and height of the image."""
+        return -0.5, -0.5, self.shape[1], self.shape[0]
+
+    def paint(self, values: np.ndarray) -> np.ndarray:
+        """One value for each element, as an array of the image's size."""
+        sides = zip(self.shape, self.tiles.shape, strict=True)
+        rows, columns = ((2 * np.arange(pixels) + 1) * cells // (2 * pixels) for pixels, cells in sides)
+        return values[self.tiles].take(columns, axis=1).take(rows, axis=0)

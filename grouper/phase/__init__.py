@@ -1,0 +1,123 @@
+"""Ordered partitions from attraction and repulsion (Yu and Shi, "Grouping with Directed Relationships")."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+from grouper.errors import GrouperError
+from grouper.model import Complexes, Ints, Partition
+from grouper.network import square_matrix
+from grouper.phase import embedding
+from grouper.phase.hermitian import Graph, hermitian
+from grouper.phase.merging import merge_tree
+from grouper.phase.moves import depth_ranks, improve
+from grouper.phase.multilevel import coarsen
+from grouper.phase.partition import best_partition
+
+MAX_GROUPS = 500
+# The coarsest graph has this many nodes, or three for each group.
+COARSEST = 200
+# A component with less than this share of the degree is not searched for groups.
+CRUMB = 0.01
+# One more group is worth having if it adds this much to the criterion.
+LEAST_GAIN = 0.1
+
+
+def phase_groups(A: Any, R: Any = None, *, n_groups: int | None = None, regularization: float | None = None) -> Partition:
+    """Partition a graph so that friends are together, enemies apart, and direction runs from front to back.
+
+    With W = U + iV and degrees D as in `hermitian`, groups X_t and d_t = X_t' D X_t, the criterion is
+    ``sum_t X_t' U X_t / d_t + sum_{s<t} 2 X_s' V X_t / sqrt(d_s d_t)``.
+
+    Parameters
+    ----------
+    A, R : dense or sparse (n, n)
+        Attraction and repulsion. Negative entries of A are repulsion too. In either, an entry [i, j] above
+        [j, i] puts i in front of j.
+    n_groups
+        The number of groups. By default it follows the graph, and nodes without any tie form one group at the back.
+    regularization
+        The paper's delta, as a share of the mean degree; with any number, the criterion above is what is maximised.
+        By default the search is guarded against weakly tied nodes in another way: see `Graph.guarded`.
+    """
+    graph = hermitian(*_checked(A, R, regularization), regularization or 0.0)
+    n = len(graph)
+    if n_groups is not None and not 1 <= n_groups <= min(n, MAX_GROUPS):
+        raise GrouperError(f"the number of groups must be from 1 to {min(n, MAX_GROUPS):,} here, not {n_groups:,}")
+    alone = (np.diff(graph.starts) <= (graph.weights.diagonal() != 0)) | (graph.degree < 1e-100)
+    searched, labels, components = ~alone, np.zeros(n, np.int64), 1
+    if n_groups is None:
+        part = connected_components(graph.weights.astype(bool), directed=False)[1]
+        volume = np.bincount(part, graph.degree * ~alone)
+        searched &= volume[part] >= CRUMB * volume.sum()
+        components = np.count_nonzero(np.bincount(part[searched]))
+        crumbs = ~alone & ~searched
+        labels[crumbs] = np.unique(part[crumbs], return_inverse=True)[1] + 1
+
+    z, value = np.zeros(n, complex), 0.0
+    if searched.any():
+        core = graph.subgraph(searched)
+        core = core.guarded() if regularization is None else core
+        found, z[searched], value = _solve(core, n_groups and min(n_groups, len(core)), components, alone.any())
+        labels[searched] = found + (labels.max() + 1)
+    # So far the groups are numbered from 1, and the nodes without ties are 0.
+    between = graph.contract(labels)
+    ranks = _ranks(between.subgraph(np.arange(len(between)) > 0))
+    labels, rest = np.r_[0, ranks][labels], len(ranks) + np.arange(alone.sum())
+    labels[alone] = np.minimum(rest, len(ranks) if n_groups is None else n_groups - 1)
+    between = graph.contract(labels) if alone.any() or not n else between.contract(np.r_[0, ranks])
+    return describe(between, labels, embedding.upright(graph, z, labels), value)
+
+
+def describe(between: Graph, labels: Ints, z: Complexes, value: float) -> Partition:
+    """The partition with labels from 0, given the graph between its groups."""
+    entries, own, k = between.normalised(), between.rows == between.columns, len(between)
+    scores, flows = (np.bincount(between.rows, part, k) for part in (entries.real * own, np.abs(entries.imag) * ~own))
+    return Partition(labels + 1, z, scores, np.where(flows > 1e-12, "ordered", "unordered"), between.value(), value)
+
+
+def _checked(A: Any, R: Any, regularization: float | None) -> tuple[Any, Any]:
+    if regularization is not None and not 0 <= regularization < np.inf:
+        raise GrouperError("the regularization must be a number of at least 0")
+    # The checks want columns, and a transpose makes them of rows at no cost.
+    A, R = (M if M is None else square_matrix(M.T).T if sparse.issparse(M) else square_matrix(M) for M in (A, R))
+    if R is not None and R.shape != A.shape:
+        raise GrouperError(f"the repulsion has {R.shape[0]:,} nodes, but the attraction has {A.shape[0]:,}")
+    if R is not None and R.size and R.min() < 0:
+        raise GrouperError("the repulsion has negative entries; give its strength as positive numbers")
+    return A, R
+
+
+def _solve(graph: Graph, k: int | None, components: int, spare: bool) -> tuple[Ints, Complexes, float]:
+    """Labels, embedding and eigenvalue: found on the coarsest graph, and refined on each finer one.
+
+    With `spare` nodes elsewhere to make the last group of, a k-th group that adds nothing is not forced.
+    """
+    graphs, parents = coarsen(graph, max(COARSEST, 3 * (k or components)))
+    small = graphs.pop()
+    tree = merge_tree(small)
+    count = k or tree.natural_count(components)
+    labels, vectors = best_partition(small, tree, count)
+    if spare and k and k > 1:
+        fewer = best_partition(small, tree, k - 1)[0]
+        labels = fewer if small.criterion(labels) < small.criterion(fewer) + LEAST_GAIN else labels
+    if k is None and count == 1 and graph.directed:
+        between = small.contract(split := best_partition(small, tree, 2)[0])
+        labels = split if 2 * between.normalised().imag.max() > LEAST_GAIN else labels
+    vectors = list(vectors.T[: 1 if graph.directed else 2])
+    for finer, parent in zip(graphs[::-1], parents[::-1], strict=True):
+        labels, vectors = improve(finer, labels.take(parent)), [embedding.smooth(finer, z.take(parent)) for z in vectors]
+    return labels, *embedding.plane(graph, vectors)
+
+
+def _ranks(between: Graph) -> Ints:
+    """Each group's place along the flow and, as far as that leaves a choice, from the least degree up."""
+    by_size = np.argsort(np.argsort(between.degree, kind="stable"))
+    if not between.directed or len(between) > MAX_GROUPS:
+        return by_size
+    orders = (depth_ranks(between.contract(start))[start] for start in (by_size, np.arange(len(between))))
+    return max(orders, key=between.criterion)
