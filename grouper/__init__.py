@@ -13,13 +13,12 @@ _HOMES = {
     "Certificate": "ess.proposals",
     "Contour": "model",
     "Edgelets": "model",
-    "Grouping": "model",
     "GrouperError": "errors",
+    "Grouping": "model",
     "Network": "network",
     "Partition": "model",
     "Regions": "model",
     "Relations": "model",
-    "phase_groups": "phase",
     "certify": "ess.proposals",
     "clique_groups": "ess.theorems",
     "dominant_weights": "ess.theorems",
@@ -27,23 +26,32 @@ _HOMES = {
     "edgelet_affinity": "affinity",
     "ess_groups": "ess",
     "export": "io.exports",
+    "extract_bars": "elements.bars",
     "extract_edgelets": "elements",
+    "extract_regions": "regions",
     "find_contours": "methods",
     "group_edgelets": "methods",
     "group_network": "matrix_groups",
     "is_dominant_set": "ess.theorems",
     "load": "io.store",
+    "partition": "partitioning",
+    "partition_network": "partitioning",
+    "phase_groups": "phase",
     "read_image": "io.images",
     "read_matrix": "io.matrices",
     "read_table": "io.tables",
     "reinterpret": "matrix_groups",
+    "relate": "cues",
     "save": "io.store",
+    "synthesize": "stimuli",
 }
 __all__ = list(_HOMES)
 
 if TYPE_CHECKING:
     from grouper.affinity import edgelet_affinity as edgelet_affinity
+    from grouper.cues import relate as relate
     from grouper.elements import extract_edgelets as extract_edgelets
+    from grouper.elements.bars import extract_bars as extract_bars
     from grouper.errors import GrouperError as GrouperError
     from grouper.ess import ess_groups as ess_groups
     from grouper.ess.proposals import Certificate as Certificate
@@ -65,8 +73,16 @@ if TYPE_CHECKING:
     from grouper.model import Contour as Contour
     from grouper.model import Edgelets as Edgelets
     from grouper.model import Grouping as Grouping
+    from grouper.model import Partition as Partition
+    from grouper.model import Regions as Regions
+    from grouper.model import Relations as Relations
     from grouper.network import Network as Network
+    from grouper.partitioning import partition as partition
+    from grouper.partitioning import partition_network as partition_network
+    from grouper.phase import phase_groups as phase_groups
+    from grouper.regions import extract_regions as extract_regions
     from grouper.render import draw as draw
+    from grouper.stimuli import synthesize as synthesize
 
 
 def __getattr__(name: str) -> Any:

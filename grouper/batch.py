@@ -34,7 +34,8 @@ def run_batch(
             log.info("continuing from %s%s", inputs[0], f" and {len(inputs) - 1:,} more" if inputs[1:] else "")
         for path in _files(inputs, steps[0].name, fail):
             # Imported once the journal has the start, so that overlapping commands see each other.
-            from grouper.stages import run_steps, summary
+            from grouper.stages import run_steps
+            from grouper.summaries import summary
 
             try:
                 job = run_steps(path, steps, folder)
@@ -67,8 +68,12 @@ def explain(error: Exception, path: Path | None = None) -> str:
 
 def _files(inputs: Iterable[Path], step: str, fail: Callable[[Path, Exception], None]) -> Iterator[Path]:
     """The inputs, with each folder replaced by the files in it that `step` takes."""
-    suffixes = (f".{TAKES[step][0]}.npz",) if TAKES[step] else SOURCE_SUFFIXES
-    wanted = f"{suffixes[0]} files{' or matrices' if step == 'group' else ''}" if TAKES[step] else "images or tables"
+    suffixes = tuple(f".{kind}.npz" for kind in TAKES[step][: 1 if step == "render" else None]) or SOURCE_SUFFIXES
+    wanted = (
+        f"{' or '.join(suffixes)} files{' or matrices' if step == 'group' else ''}"
+        if TAKES[step]
+        else "images or tables"
+    )
     for path in inputs:
         try:
             found = list(files_under(path, suffixes)) if path.is_dir() else [path]

@@ -10,9 +10,9 @@ from scipy import sparse
 
 from grouper.errors import GrouperError
 from grouper.ess import ess_groups, ground_level
-from grouper.ess.theorems import clique_groups, with_diagonal
+from grouper.ess.theorems import clique_groups
 from grouper.model import Grouping
-from grouper.network import Network
+from grouper.network import Network, with_diagonal
 
 log = logging.getLogger("grouper")
 

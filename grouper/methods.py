@@ -12,7 +12,6 @@ from grouper.errors import GrouperError
 from grouper.ess import ess_groups
 from grouper.model import Affinity, Contour, Edgelets, Grouping
 
-METHODS = {"ess": ess_groups}
 # A point picks a contour within this fraction of the scene's longer side.
 NEAR = 0.05
 
@@ -20,7 +19,6 @@ NEAR = 0.05
 def group_edgelets(
     affinity: Affinity,
     *,
-    method: str = "ess",
     n_groups: int | None = None,
     alpha: float | None = None,
     dynamics: str = "active-set",
@@ -31,8 +29,6 @@ def group_edgelets(
     It stops by itself when only clutter is left, or after `n_groups`. `alpha` replaces the affinity's own, and
     `dynamics` is that of `ess_groups`. With `at`, only the contour that passes nearest to that x, y is kept.
     """
-    if method not in METHODS:
-        raise GrouperError(f"unknown method {method!r}; choose from {', '.join(METHODS)}")
     edgelets, node, element = affinity.edgelets, affinity.node, affinity.element
     twin = np.arange(len(affinity.mass))
     by_element = np.argsort(element, kind="stable")
@@ -41,8 +37,9 @@ def group_edgelets(
     twin[forward], twin[backward] = backward, forward
     n_groups = (affinity.group_limit or None) if n_groups is None else n_groups
     alpha = affinity.alpha if alpha is None else alpha
-    play = METHODS[method]
-    found = play(affinity.matrix, alpha=alpha, n_groups=n_groups, dynamics=dynamics, mass=affinity.mass, twin=twin)
+    found = ess_groups(
+        affinity.matrix, alpha=alpha, n_groups=n_groups, dynamics=dynamics, mass=affinity.mass, twin=twin
+    )
 
     labels = np.zeros(len(edgelets), np.int64)
     np.maximum.at(labels, element, found.labels[node])

@@ -51,6 +51,15 @@ def check_shape(shape: tuple[int, ...], dense: bool) -> None:
         raise GrouperError(f"{shape[0]:,} nodes is past the limit of {limit:,} for a {kind} matrix")
 
 
+def with_diagonal(matrix: Any, value: float) -> Any:
+    """A copy of a dense or sparse matrix with one value on its diagonal."""
+    if sparse.issparse(matrix):
+        return matrix + sparse.diags_array(value - matrix.diagonal().astype(float))
+    copy = matrix.astype(float)
+    np.fill_diagonal(copy, value)
+    return copy
+
+
 def square_matrix(A: Any) -> Any:
     """A as a float64 array, or as a CSC array without repeated entries. It is copied only if it must be."""
     dense = not sparse.issparse(A)

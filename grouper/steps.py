@@ -5,14 +5,20 @@ from typing import Any, NamedTuple
 # The kinds of stage file that each step reads, and the kind that it writes. `extract` reads images and tables.
 TAKES = {
     "extract": (),
-    "affinity": ("edgelets",),
+    "affinity": ("edgelets", "regions"),
     "group": ("affinity",),
-    "render": ("groups", "affinity", "edgelets"),
+    "render": ("groups", "affinity", "edgelets", "regions"),
     "export": ("groups",),
 }
 MAKES = {"extract": "edgelets", "affinity": "affinity", "group": "groups"}
 
-PRESETS: dict[str, dict[str, Any]] = {"contours": {"measure": "wt", "method": "ess"}}
+PRESETS: dict[str, dict[str, Any]] = {
+    "contours": {"measure": "wt"},
+    "regions": {"elements": "superpixels", "measure": "boundary"},
+    "object": {"elements": "superpixels", "measure": "figure"},
+    "depth": {"elements": "superpixels", "measure": "occlusion"},
+    "popout": {"elements": "bars", "measure": "contrast"},
+}
 
 
 class Step(NamedTuple):

@@ -1,6 +1,6 @@
 """Read a local copy of BSDS500, laid out as images/SPLIT/*.jpg and groundTruth/SPLIT/*.mat."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from pathlib import Path
 
 import imageio.v3 as iio
@@ -8,11 +8,13 @@ import numpy as np
 from scipy.io import loadmat
 
 
-def photographs(root: Path, split: str) -> Iterator[tuple[np.ndarray, list[np.ndarray]]]:
-    """Each photograph, with the boundary map of each person who labelled it."""
-    for path in sorted((root / "images" / split).glob("*.jpg")):
+def photographs(
+    root: Path, split: str, field: str = "Boundaries", without: Container[str] = ()
+) -> Iterator[tuple[np.ndarray, list[np.ndarray]]]:
+    """Each photograph but those named in `without`, with each person's "Boundaries" or "Segmentation"."""
+    for path in sorted(path for path in (root / "images" / split).glob("*.jpg") if path.stem not in without):
         people = loadmat(root / "groundTruth" / split / f"{path.stem}.mat")["groundTruth"][0]
-        yield iio.imread(path), [person["Boundaries"][0, 0] > 0 for person in people]
+        yield iio.imread(path), [person[field][0, 0] for person in people]
 
 
 def segmentations(root: Path, split: str) -> Iterator[np.ndarray]:

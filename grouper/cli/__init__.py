@@ -11,18 +11,19 @@ from grouper.cli.extract import extract
 from grouper.cli.group import group
 from grouper.cli.render import render
 from grouper.cli.run import run
+from grouper.cli.synth import synth
 
 
 @click.group(
     cls=Chain,
-    commands=[run, extract, affinity, group, render, export],
+    commands=[run, extract, affinity, group, render, export, synth],
     subcommand_metavar="COMMAND [ARGS]... [COMMAND [ARGS]...]...",
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @click.version_option(__version__)
 @options.folder
 def main() -> None:
-    """Find whole, ordered contours in cluttered images, and groups in asymmetric or signed matrices.
+    """Find contours, objects and depth order in cluttered images, and groups in asymmetric or signed matrices.
 
     \b
     Run every stage, or run them one by one, chained or piped:

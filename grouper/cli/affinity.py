@@ -1,5 +1,7 @@
 """`grouper affinity`."""
 
+from typing import Any
+
 import click
 
 from grouper.cli import options
@@ -9,21 +11,39 @@ from grouper.steps import Step
 
 @click.command()
 @options.inputs
-@click.option(
-    "--measure",
-    type=options.MEASURES,
-    default="wt",
-    help="Williams-Thornber's random walk, Hérault-Horaud's cocircularity, or the first made symmetric.",
-)
+@click.option("--measure", type=options.MEASURES, help="See above.  [default: wt, or boundary for regions]")
 @click.option("--pairwise", is_flag=True, help="Stop at the paper's own measure, whose groups are not whole contours.")
+@click.option(
+    "--radius",
+    type=options.POSITIVE,
+    callback=options.finite,
+    help="How many spacings likeness reaches.  [default: 1, or 6 for contrast]",
+)
+@click.option(
+    "--sigma",
+    type=options.POSITIVE,
+    callback=options.finite,
+    help="The difference that is just alike.  [default: 0.1 of the image's range, or 10 degrees for contrast]",
+)
 @options.folder
-def affinity(inputs: tuple[str, ...], measure: str, pairwise: bool) -> Request:
-    """Work out which edgelets support which.
+def affinity(inputs: tuple[str, ...], **chosen: Any) -> Request:
+    """Work out which elements support, attract or repel which.
 
-    INPUTS are .edgelets.npz files; without any, the previous command's.
+    INPUTS are .edgelets.npz or .regions.npz files; without any, the previous command's.
+
+    \b
+    Measures for edgelets:
+      wt, hh, wt-sym  contours: a random walk, cocircularity, or the first made symmetric
+      contrast        popout, by orientation and length
+    Measures for regions:
+      boundary        attraction that intervening contours cut
+      occlusion       the same, with depth from T-junctions
+      figure          the main object in front of the rest
+      similarity      attraction by proximity and colour
+      mexican-hat     the same, with repulsion between unlike colours
 
     \b
       grouper affinity --measure wt
       grouper affinity grouper-out/image.edgelets.npz --measure hh --pairwise
     """
-    return Request(inputs, [Step("affinity", {"measure": measure, "pairwise": pairwise})])
+    return Request(inputs, [Step("affinity", chosen)])

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import click
 
@@ -51,6 +51,9 @@ class Chain(click.Group):
         folder: Path = ctx.meta["folder"]
         _set_up_process()
         try:
+            if [piece[0] for piece in ctx.meta["pieces"]] == ["synth"]:
+                self._invoke_piece(ctx, ctx.meta["pieces"][0])
+                return
             try:
                 inputs, steps = self._plan(ctx)
             except click.UsageError:
@@ -65,13 +68,18 @@ class Chain(click.Group):
             succeeded = False
         ctx.exit(0 if succeeded else 1)
 
+    def _invoke_piece(self, ctx: click.Context, piece: list[str]) -> Any:
+        name, command, args = self.resolve_command(ctx, piece)
+        assert command is not None
+        return command.invoke(command.make_context(name, args, parent=ctx))
+
     def _plan(self, ctx: click.Context) -> Request:
         """The whole line as one request."""
         requests: list[Request] = []
         for piece in ctx.meta["pieces"] or ctx.fail("Missing command."):
-            name, command, args = self.resolve_command(ctx, piece)
-            assert command is not None
-            requests.append(command.invoke(command.make_context(name, args, parent=ctx)))
+            if piece[0] == "synth":
+                ctx.fail("`synth` stands alone; pipe it, as in `grouper synth layers | grouper run -`.")
+            requests.append(self._invoke_piece(ctx, piece))
         if any(request.inputs for request in requests[1:-1]):
             ctx.fail("Name the inputs after the first command or at the end of the line.")
         inputs = [name for request in requests for name in request.inputs]

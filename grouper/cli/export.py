@@ -16,7 +16,7 @@ from grouper.steps import Step
 )
 @options.folder
 def export(inputs: tuple[str, ...], format: str | None) -> Request:
-    """Write contours or groups for other programs.
+    """Write contours, regions or groups for other programs.
 
     INPUTS are .groups.npz files; without any, the previous command's.
 

@@ -26,7 +26,11 @@ def _point(_: click.Context, __: click.Parameter, value: str | None) -> tuple[fl
 
 @click.command()
 @options.inputs
-@click.option("--method", type=options.METHODS, default="ess", help="Peel off evolutionary stable strategies.")
+@click.option(
+    "--method",
+    type=click.Choice(["ess", "phase"]),
+    help="Peel off evolutionary stable strategies, or partition from front to back.  [default: follows the input]",
+)
 @options.groups
 @click.option("--dynamics", type=DYNAMICS, default="active-set", help="The last two start from the barycentre.")
 @click.option(
@@ -45,9 +49,18 @@ def _point(_: click.Context, __: click.Parameter, value: str | None) -> tuple[fl
 @click.option("--undirected", is_flag=True, help="Matrices: a one-way link also runs back.")
 @click.option("--distances", is_flag=True, help="Matrices: smaller entries mean more alike, as with divergences.")
 @click.option("--keep-diagonal", is_flag=True, help="Matrices: play the diagonal even if it is self-similarity.")
+@click.option(
+    "--repulsion", type=click.Path(dir_okay=False), metavar="FILE", help="Phase: a second matrix, of repulsion."
+)
+@click.option(
+    "--regularization",
+    type=click.FloatRange(min=0),
+    callback=options.finite,
+    help="Phase: the paper's delta, as a share of the mean degree.  [default: follows the input]",
+)
 @options.folder
 def group(inputs: tuple[str, ...], **chosen: Any) -> Request:
-    """Find the contours in an affinity, or the groups in a matrix.
+    """Find the contours or regions in an affinity, or the groups in a matrix.
 
     INPUTS are .affinity.npz files, matrices (.npy, .npz, .mtx, .mat, .csv) or edge lists; without any,
     the previous command's. Entry i, j is the support that i receives from j, and an edge supports its target.
@@ -56,6 +69,7 @@ def group(inputs: tuple[str, ...], **chosen: Any) -> Request:
       grouper group --method ess
       grouper group grouper-out/image.wt.affinity.npz --at 120,45
       grouper group links.csv --alpha 2 --assign render export
+      grouper group likes.csv --method phase --repulsion dislikes.csv --groups 3
     """
     if bool(chosen["restarts"]) + (chosen["containing"] is not None) + (chosen["dynamics"] != "active-set") > 1:
         raise click.UsageError("--restarts, --containing and --dynamics are three ways to start; pick one.")

@@ -21,8 +21,10 @@ def finite(_: click.Context, __: click.Parameter, value: float | None) -> float 
     return value
 
 
-MEASURES = click.Choice(["wt", "hh", "wt-sym"])
-METHODS = click.Choice(["ess"])
+MEASURES = click.Choice(
+    ["wt", "hh", "wt-sym", "contrast", "boundary", "occlusion", "figure", "similarity", "mexican-hat"]
+)
+POSITIVE = click.FloatRange(min=0, min_open=True)
 
 inputs = click.argument("inputs", nargs=-1, type=click.Path(allow_dash=True, readable=False), callback=_not_empty)
 folder = click.option(
@@ -41,7 +43,7 @@ groups = click.option(
     "--groups",
     type=click.IntRange(min=1),
     metavar="N",
-    help="Stop after N groups.  [default: when only clutter is left]",
+    help="Stop after N groups, or partition into N.  [default: follows the input]",
 )
 
 

@@ -12,9 +12,14 @@ from grouper.steps import Step
 @click.option("--format", type=click.Choice(["png", "svg", "pdf"]), default="png", help="The picture's format.")
 @click.option("--dpi", type=click.IntRange(20, 1200), help="Dots per inch; a scene is 6 inches long.  [default: 200]")
 @click.option("--image/--no-image", default=True, help="Draw over the source image, or on white with the clutter.")
+@click.option(
+    "--view",
+    type=click.Choice(["regions", "depth", "phase"]),
+    help="For the phase method: the groups, their order, or the phase plane.  [default: depth if they are ordered]",
+)
 @options.folder
-def render(inputs: tuple[str, ...], format: str, dpi: int | None, image: bool) -> Request:
-    """Draw edgelets, an affinity or groups.
+def render(inputs: tuple[str, ...], format: str, dpi: int | None, image: bool, view: str | None) -> Request:
+    """Draw elements, an affinity or groups.
 
     INPUTS are any stage's .npz files; without any, the previous command's.
 
@@ -22,4 +27,4 @@ def render(inputs: tuple[str, ...], format: str, dpi: int | None, image: bool) -
       grouper render
       grouper render grouper-out/image.wt.affinity.npz --format pdf
     """
-    return Request(inputs, [Step("render", {"format": format, "dpi": dpi, "image": image})])
+    return Request(inputs, [Step("render", {"format": format, "dpi": dpi, "image": image, "view": view})])

@@ -30,6 +30,7 @@ def run(ctx: click.Context, inputs: tuple[str, ...], preset: str, **given: Any) 
 
     \b
       grouper run image.png
+      grouper run image.png --preset object export --format mask
       grouper run photos/ --groups 10 --dir results
     """
     chosen = PRESETS[preset] | {name: value for name, value in given.items() if value is not None}

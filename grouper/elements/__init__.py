@@ -14,6 +14,7 @@ from grouper.elements.spacing import SPACING, space_evenly
 from grouper.elements.strokes import centre_strokes
 from grouper.errors import GrouperError
 from grouper.model import MAX_EDGELETS, Edgelets, Floats
+from grouper.perceptron import fitted
 
 SMOOTHING = 1.2
 # Edgelets that are less likely than this to lie on a boundary are dropped.
@@ -31,6 +32,7 @@ class Candidates(NamedTuple):
     points: Floats
     features: Floats
     planes: Floats
+    field: Floats
 
 
 def find_candidates(image: np.ndarray, height: int, width: int) -> Candidates:
@@ -39,7 +41,20 @@ def find_candidates(image: np.ndarray, height: int, width: int) -> Candidates:
     field = edges.gradient_field(planes)
     points = centre_strokes(planes, edges.crests(field))
     points, chain = space_evenly(points, edges.point_grid(points, height, width))
-    return Candidates(points, cue.describe(planes, field, points, chain), planes)
+    return Candidates(points, cue.describe(planes, field, points, chain), planes, field)
+
+
+def checked(image: ArrayLike, scale: float | None, most_pixels: int) -> tuple[np.ndarray, float]:
+    """The image as an array, and the finest scale at which it has at most `most_pixels`."""
+    pixels = np.asarray(image)
+    if not (pixels.ndim == 2 or (pixels.ndim == 3 and pixels.shape[2] in (1, 3))) or pixels.size == 0:
+        raise GrouperError(f"an image must have shape (height, width) or (height, width, 3), not {pixels.shape}")
+    if pixels.dtype.kind not in "biuf" or (pixels.dtype.kind == "f" and not np.isfinite(pixels).all()):
+        raise GrouperError("the image holds NaN, infinite or complex values")
+    finest = max(1.0, math.sqrt(pixels.shape[0] * pixels.shape[1] / most_pixels))
+    if scale is not None and not finest <= scale < math.inf:
+        raise GrouperError(f"the scale must be at least {math.ceil(100 * finest) / 100:g} for this image")
+    return pixels, finest
 
 
 def extract_edgelets(image: ArrayLike, *, scale: float | None = None) -> Edgelets:
@@ -54,16 +69,9 @@ def extract_edgelets(image: ArrayLike, *, scale: float | None = None) -> Edgelet
         image is reduced, and then read in more detail for as long as the detail is clean: a photograph
         gives its outlines and not its grain, and a drawing keeps its smallest parts.
     """
-    pixels = np.asarray(image)
-    if not (pixels.ndim == 2 or (pixels.ndim == 3 and pixels.shape[2] in (1, 3))) or pixels.size == 0:
-        raise GrouperError(f"an image must have shape (height, width) or (height, width, 3), not {pixels.shape}")
-    if pixels.dtype.kind not in "biuf" or (pixels.dtype.kind == "f" and not np.isfinite(pixels).all()):
-        raise GrouperError("the image holds NaN, infinite or complex values")
+    pixels, finest = checked(image, scale, FINE_PIXELS)
     area = pixels.shape[0] * pixels.shape[1]
-    finest = max(1.0, math.sqrt(area / FINE_PIXELS))
     if scale is not None:
-        if not finest <= scale < math.inf:
-            raise GrouperError(f"the scale must be at least {math.ceil(100 * finest) / 100:g} for this image")
         return _at_scale(pixels, scale)[0]
 
     def snapped(scale: float) -> float:
@@ -81,11 +89,15 @@ def extract_edgelets(image: ArrayLike, *, scale: float | None = None) -> Edgelet
 
 
 def _at_scale(image: np.ndarray, scale: float) -> tuple[Edgelets, float]:
-    """The edgelets at one scale, and the share of edge energy that lies on boundaries."""
     shape = image.shape[0], image.shape[1]
     height, width = (max(1, round(side / scale)) for side in shape)
-    points, features, planes = find_candidates(image, height, width)
-    strength = cue.boundary_probability(features)
+    candidates = find_candidates(image, height, width)
+    return select(candidates, fitted("cue")(candidates.features), shape, scale)
+
+
+def select(candidates: Candidates, strength: Floats, shape: tuple[int, int], scale: float) -> tuple[Edgelets, float]:
+    """The likely edgelets, placed in an image of `shape`; and the share of edge energy that lies on boundaries."""
+    points, planes, (height, width) = candidates.points, candidates.planes, candidates.planes.shape[1:]
     energy = points[:, edges.MAGNITUDE].astype(float) ** 2
     purity = float((strength * energy).sum() / energy.sum()) if len(points) else 1.0
 

@@ -1,13 +1,10 @@
 """The boundary cue: the probability that an edgelet lies on an outline and not in texture or noise.
 
 Colour and edge energy are compared across each edgelet at four scales, and a network with one small
-hidden layer weighs them. `scripts/fit_cue.py` fits its weights, which are in `cue.json`.
+hidden layer weighs them. `scripts/fit_cue.py` fits its weights, which are in `fitted/cue.json`.
 """
 
-import json
 import math
-from functools import cache
-from importlib import resources
 
 import numpy as np
 
@@ -57,35 +54,3 @@ def _compare_sides(planes: Floats, field: Floats, edgelets: Floats, shrink: floa
             parallel = energy[row, 1] * (ty * ty - tx * tx) - energy[row, 2] * 2 * tx * ty
             out[4 + place, i] = math.sqrt(energy[row, 0])
             out[7 + place, i] = parallel / (energy[row, 0] + 1e-3)
-
-
-@cache
-def _weights() -> tuple[Floats, Floats]:
-    fitted = json.loads(resources.files("grouper.elements").joinpath("cue.json").read_text("utf-8"))
-    return np.array(fitted["hidden"], np.float32), np.array(fitted["output"], np.float32)
-
-
-def boundary_probability(features: Floats) -> Floats:
-    """Apply the fitted network to the columns of `describe`."""
-    return 0.5 + 0.5 * np.tanh(_log_odds(features, *_weights()) / 2)
-
-
-@kernel
-def _log_odds(features: Floats, hidden: Floats, output: Floats) -> Floats:
-    """output . relu(hidden . features), where the last weight of each row is its bias."""
-    count = features.shape[1]
-    total, unit = np.zeros(count), np.empty(1024, np.float32)
-    for start in range(0, count, len(unit)):
-        part = total[start : start + len(unit)]
-        for h in range(len(hidden)):
-            for i in range(len(part)):
-                unit[i] = hidden[h, -1]
-            for f in range(len(features)):
-                weight, values = hidden[h, f], features[f, start:]
-                for i in range(len(part)):
-                    unit[i] += weight * values[i]
-            for i in range(len(part)):
-                part[i] += output[h] * max(unit[i], 0)
-        for i in range(len(part)):
-            part[i] += output[-1]
-    return total

@@ -12,7 +12,7 @@ from grouper.ess import ess_groups
 from grouper.ess.certificate import TIE
 from grouper.ess.proposals import certify, node_set
 from grouper.model import Floats, Grouping, Ints
-from grouper.network import square_matrix
+from grouper.network import square_matrix, with_diagonal
 
 # The definition of a dominant set looks at every subset. At most this many of one size are tried.
 MAX_SUBSETS = 200_000
@@ -28,15 +28,6 @@ def clique_groups(A: Any, *, loop: float = 0.75, **options: Any) -> Grouping:
     if not 0.5 < loop < 1:
         raise GrouperError("the weight of the loop must lie between 1/2 and 1")
     return ess_groups(with_diagonal(square_matrix(A) > 0, 0), alpha=-loop, **options)
-
-
-def with_diagonal(matrix: Any, value: float) -> Any:
-    """A copy of a dense or sparse matrix with one value on its diagonal."""
-    if sparse.issparse(matrix):
-        return matrix + sparse.diags_array(value - matrix.diagonal().astype(float))
-    copy = matrix.astype(float)
-    np.fill_diagonal(copy, value)
-    return copy
 
 
 def dominant_weights(A: Any, members: ArrayLike) -> Floats:

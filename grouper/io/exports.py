@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from grouper.errors import GrouperError
-from grouper.io import members, rasters
+from grouper.io import members, partitions, rasters
 from grouper.io.files import replacing
-from grouper.model import Contour, Edgelets, Floats, Grouping
+from grouper.model import Contour, Edgelets, Floats, Grouping, Partition
 from grouper.palette import colour_of
 
 CSV_FIGURES = ("closed", "salience", "length", "area", "status")
@@ -101,15 +101,17 @@ WRITERS: dict[str, Callable[[Grouping, Edgelets], str | np.ndarray]] = {
 MEMBER_WRITERS = {"csv": members.as_csv, "json": members.as_json}
 
 
-def export(grouping: Grouping, path: str | Path, format: str) -> None:
-    """Write contours as "svg", "geojson", "csv" or "json", or as the PNG images "boundary", "mask" or "labels".
+def export(grouping: Grouping | Partition, path: str | Path, format: str) -> None:
+    """Write contours or regions as "svg", "geojson", "csv" or "json", or the PNGs "boundary", "mask" or "labels".
 
-    The groups of a matrix are written as "csv" or "json".
+    Other groups are written as "csv" or "json".
     """
     if format not in WRITERS:
         raise GrouperError(f"unknown format {format!r}; choose from {', '.join(WRITERS)}")
     content: str | np.ndarray
-    if grouping.edgelets is not None:
+    if isinstance(grouping, Partition):
+        content = partitions.content(grouping, format)
+    elif grouping.edgelets is not None:
         content = WRITERS[format](grouping, grouping.edgelets)
     elif format in MEMBER_WRITERS:
         content = MEMBER_WRITERS[format](grouping)

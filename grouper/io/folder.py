@@ -15,8 +15,10 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".dat")
 MATRIX_SUFFIXES = (".npy", ".npz", ".mtx", ".mat")
 # In a folder, .txt and .dat files are more often notes than tables.
 SOURCE_SUFFIXES = (*IMAGE_SUFFIXES, ".csv", ".tsv")
-STAGED = re.compile(r"\.(edgelets|affinity|groups)\.npz$")
-DRAWN_OR_EXPORTED = re.compile(r"\.(edgelets|affinity|groups|contours|members|boundary|mask|labels)\.(png|csv)$")
+STAGED = re.compile(r"\.(edgelets|regions|affinity|groups)\.npz$")
+DRAWN_OR_EXPORTED = re.compile(
+    r"\.(edgelets|regions|affinity|groups|contours|members|boundary|mask|labels)\.(png|csv)$"
+)
 
 
 def relative(path: Path, folder: Path) -> str:

@@ -4,12 +4,13 @@ import csv
 import io
 import json
 import math
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 
 from grouper.io.text import number
-from grouper.model import Grouping
+from grouper.model import Grouping, Partition
 
 FIGURES = ("status", "reason", "cohesiveness", "margin")
 # A spreadsheet runs a cell that starts with one of these.
@@ -23,13 +24,14 @@ def certificate(grouping: Grouping, label: int) -> dict[str, Any]:
     return dict(zip(FIGURES, values, strict=True))
 
 
-def _names(grouping: Grouping) -> np.ndarray:
+def names_of(grouping: Grouping | Partition) -> np.ndarray:
+    """The nodes' names, or else their numbers."""
     return np.arange(len(grouping.labels)) if grouping.names is None else grouping.names
 
 
 def as_json(grouping: Grouping) -> str:
     """Each group's figures, members and weights, and the ground."""
-    names = _names(grouping)
+    names = names_of(grouping)
     groups = [
         {"label": label, **certificate(grouping, label), "members": names[nodes].tolist(), "weights": weights.tolist()}
         for label, (nodes, weights) in enumerate(grouping.members(), 1)
@@ -43,11 +45,16 @@ def as_csv(grouping: Grouping) -> str:
     for label, (nodes, weights) in enumerate(grouping.members(), 1):
         figures = tuple(certificate(grouping, label).values())
         rows += ((node, label, weight, *figures) for node, weight in zip(nodes.tolist(), weights.tolist(), strict=True))
-    names = [_inert(str(name)) for name in _names(grouping).tolist()]
+    names = names_of(grouping).tolist()
+    return table(("node", "label", "weight", *FIGURES), ((names[row[0]], *row[1:]) for row in sorted(rows)))
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
+    """CSV text. The first cell of each row may be a user's name, and stays text."""
     output = io.StringIO()
     writer = csv.writer(output)
-    writer.writerow(("node", "label", "weight", *FIGURES))
-    writer.writerows((names[row[0]], *row[1:]) for row in sorted(rows))
+    writer.writerow(header)
+    writer.writerows((_inert(str(row[0])), *row[1:]) for row in rows)
     return output.getvalue().removesuffix("\n")
 
 

@@ -12,7 +12,7 @@ from grouper.errors import GrouperError
 from grouper.io import text
 from grouper.model import MAX_EDGELETS, Edgelets, Floats
 
-COLUMNS = ("x", "y", "angle", "strength", "polarity")
+COLUMNS = ("x", "y", "angle", "strength", "polarity", "length")
 ALIASES = {"theta": "angle", "orientation": "angle"}
 UNITS = {"deg": "degrees", "degree": "degrees", "degrees": "degrees", "°": "degrees"}
 UNITS |= dict.fromkeys(("rad", "radian", "radians"), "radians")
@@ -21,7 +21,7 @@ COMMENT = re.compile(r"#(?![A-Z/0]+[!?]?$)")
 
 
 def read_table(path: str | Path, *, angle_unit: str | None = None) -> Edgelets:
-    """Read the columns x, y, angle and, if they are there, strength and polarity. Rows keep their order and units.
+    """Read the columns x, y, angle and, if they are there, strength, polarity and length. Rows keep their order.
 
     Columns are found by name, or taken in that order if there is no header. Angles are in radians unless
     `angle_unit` or the header, as in "angle (deg)", says "degrees".
@@ -37,7 +37,7 @@ def read_table(path: str | Path, *, angle_unit: str | None = None) -> Edgelets:
     if angle_unit is None and widest > 2 * math.pi + 0.01:
         raise GrouperError(f"an angle of {widest:g} is past 2 pi; state the unit with --angle-unit degrees or radians")
     angle = np.radians(table["angle"]) if angle_unit == "degrees" else table["angle"]
-    return Edgelets.from_arrays(values[:, :2], angle, table.get("strength"), table.get("polarity"))
+    return Edgelets.from_arrays(values[:, :2], angle, *map(table.get, COLUMNS[3:]))
 
 
 def _heading(cell: str) -> tuple[str, str | None]:

@@ -9,6 +9,14 @@ from grouper.model.regions import Regions
 MAX_PIXELS = 150_000_000
 Result = Edgelets | Regions | Affinity | Relations | Grouping | Partition
 
+
+def elements_of(result: Result) -> Edgelets | Regions | None:
+    """What a result is about, or None if it is a matrix's nodes."""
+    if isinstance(result, Affinity | Grouping):
+        return result.edgelets
+    return result.elements if isinstance(result, Relations | Partition) else result
+
+
 __all__ = [
     "MAX_EDGELETS",
     "MAX_PIXELS",
@@ -26,4 +34,5 @@ __all__ = [
     "Relations",
     "Result",
     "Strings",
+    "elements_of",
 ]

@@ -33,6 +33,8 @@ class Edgelets:
         The even spacing of an image's edgelets, in pixels. None for a table.
     shape
         The image's height and width. None for a table.
+    length : (n,)
+        Sizes, if the edgelets are bars that have them.
     """
 
     xy: Floats
@@ -42,13 +44,14 @@ class Edgelets:
     contrast: Floats
     spacing: float | None = None
     shape: tuple[int, int] | None = None
+    length: Floats | None = None
 
     def __post_init__(self) -> None:
         n = self.angle.size
         if n > MAX_EDGELETS:
             raise GrouperError(f"{n:,} edgelets is past the limit of {MAX_EDGELETS:,}")
         shapes = {"xy": (n, 2), "angle": (n,), "strength": (n,), "polarity": (n,), "contrast": (n, 3)}
-        for name, shape in shapes.items():
+        for name, shape in (shapes if self.length is None else shapes | {"length": (n,)}).items():
             values = getattr(self, name)
             if values.shape != shape:
                 raise GrouperError(f"{name} has shape {values.shape}, but {n} edgelets need {shape}")
@@ -64,7 +67,8 @@ class Edgelets:
         """The edgelets that an index or a mask picks."""
         arrays: tuple[np.ndarray, ...] = self.xy, self.angle, self.strength, self.polarity, self.contrast
         xy, angle, strength, polarity, contrast = (array[chosen] for array in arrays)
-        return Edgelets(xy, angle, strength, polarity, contrast, self.spacing, self.shape)
+        length = None if self.length is None else self.length[chosen]
+        return Edgelets(xy, angle, strength, polarity, contrast, self.spacing, self.shape, length)
 
     @property
     def extent(self) -> tuple[float, float, float, float]:
@@ -79,11 +83,17 @@ class Edgelets:
 
     @classmethod
     def from_arrays(
-        cls, xy: ArrayLike, angle: ArrayLike, strength: ArrayLike | None = None, polarity: ArrayLike | None = None
+        cls,
+        xy: ArrayLike,
+        angle: ArrayLike,
+        strength: ArrayLike | None = None,
+        polarity: ArrayLike | None = None,
+        length: ArrayLike | None = None,
     ) -> Edgelets:
         """Edgelets at `xy`, in any unit, with tangents `angle` in radians."""
         angle = np.array(angle, float)
         strength = np.ones(angle.size) if strength is None else np.array(strength, float)
         sign = np.zeros(angle.size) if polarity is None else np.sign(np.nan_to_num(np.array(polarity, float)))
         contrast = np.outer(sign, [1.0, 0.0, 0.0])
-        return cls(np.array(xy, float, order="C"), angle, strength, sign.astype(np.int8), contrast)
+        sizes = None if length is None else np.array(length, float)
+        return cls(np.array(xy, float, order="C"), angle, strength, sign.astype(np.int8), contrast, length=sizes)

@@ -34,7 +34,7 @@ class Relations:
     attraction: csr_array
     repulsion: csr_array
     elements: Edgelets | Regions
-    regularization: float = 0.0
+    regularization: float | None = None
     n_groups: int = 0
     least_criterion: float = 0.0
 
@@ -82,6 +82,12 @@ class Partition:
     def weights(self) -> Floats:
         """The magnitude of the embedding, in the shape of `labels`."""
         return self._spread(np.abs(self.embedding).astype(np.float32))
+
+    def members(self) -> list[tuple[Ints, Floats]]:
+        """For each group in turn, its elements and their magnitudes, largest first."""
+        magnitude = np.abs(self.embedding)
+        order = np.lexsort((-magnitude.round(9), self.element_labels))
+        return [(part, magnitude[part]) for part in np.split(order, np.bincount(self.element_labels).cumsum())[1:-1]]
 
     def _spread(self, values: np.ndarray) -> np.ndarray:
         return self.elements.paint(values) if isinstance(self.elements, Regions) else values

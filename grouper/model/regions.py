@@ -66,8 +66,17 @@ class Regions:
         """Left, top, width and height of the image."""
         return -0.5, -0.5, self.shape[1], self.shape[0]
 
-    def paint(self, values: np.ndarray) -> np.ndarray:
-        """One value for each element, as an array of the image's size."""
-        sides = zip(self.shape, self.tiles.shape, strict=True)
+    def paint(self, values: np.ndarray, shape: tuple[int, ...] | None = None) -> np.ndarray:
+        """One value for each element, as an array of the image's size or of another `shape`."""
+        sides = zip(shape or self.shape, self.tiles.shape, strict=True)
         rows, columns = ((2 * np.arange(pixels) + 1) * cells // (2 * pixels) for pixels, cells in sides)
         return values[self.tiles].take(columns, axis=1).take(rows, axis=0)
+
+
+def joined(n: int, pairs: Ints) -> Ints:
+    """Labels from 0 for the sets that `pairs` join n elements into."""
+    from scipy import sparse
+    from scipy.sparse.csgraph import connected_components
+
+    links = sparse.coo_array((np.ones(len(pairs)), tuple(pairs.T)), shape=(n, n))
+    return np.asarray(connected_components(links, directed=False)[1])

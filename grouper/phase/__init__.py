@@ -27,7 +27,9 @@ CRUMB = 0.01
 LEAST_GAIN = 0.1
 
 
-def phase_groups(A: Any, R: Any = None, *, n_groups: int | None = None, regularization: float | None = None) -> Partition:
+def phase_groups(
+    A: Any, R: Any = None, *, n_groups: int | None = None, regularization: float | None = None
+) -> Partition:
     """Partition a graph so that friends are together, enemies apart, and direction runs from front to back.
 
     With W = U + iV and degrees D as in `hermitian`, groups X_t and d_t = X_t' D X_t, the criterion is
@@ -48,13 +50,15 @@ def phase_groups(A: Any, R: Any = None, *, n_groups: int | None = None, regulari
     n = len(graph)
     if n_groups is not None and not 1 <= n_groups <= min(n, MAX_GROUPS):
         raise GrouperError(f"the number of groups must be from 1 to {min(n, MAX_GROUPS):,} here, not {n_groups:,}")
-    alone = (np.diff(graph.starts) <= (graph.weights.diagonal() != 0)) | (graph.degree < 1e-100)
+    # A node without ties has the regulariser's degree and no more.
+    own = 2 * (regularization or 0.0)
+    alone = graph.degree <= (1 + 1e-12) * own / (1 + own) * graph.degree.sum() / max(n, 1) + 1e-100
     searched, labels, components = ~alone, np.zeros(n, np.int64), 1
     if n_groups is None:
         part = connected_components(graph.weights.astype(bool), directed=False)[1]
         volume = np.bincount(part, graph.degree * ~alone)
         searched &= volume[part] >= CRUMB * volume.sum()
-        components = np.count_nonzero(np.bincount(part[searched]))
+        components = len(np.unique(part[searched]))
         crumbs = ~alone & ~searched
         labels[crumbs] = np.unique(part[crumbs], return_inverse=True)[1] + 1
 
@@ -76,7 +80,7 @@ def phase_groups(A: Any, R: Any = None, *, n_groups: int | None = None, regulari
 def describe(between: Graph, labels: Ints, z: Complexes, value: float) -> Partition:
     """The partition with labels from 0, given the graph between its groups."""
     entries, own, k = between.normalised(), between.rows == between.columns, len(between)
-    scores, flows = (np.bincount(between.rows, part, k) for part in (entries.real * own, np.abs(entries.imag) * ~own))
+    scores, flows = (np.bincount(between.rows, p, k) * 1.0 for p in (entries.real * own, np.abs(entries.imag) * ~own))
     return Partition(labels + 1, z, scores, np.where(flows > 1e-12, "ordered", "unordered"), between.value(), value)
 
 
@@ -108,10 +112,11 @@ def _solve(graph: Graph, k: int | None, components: int, spare: bool) -> tuple[I
     if k is None and count == 1 and graph.directed:
         between = small.contract(split := best_partition(small, tree, 2)[0])
         labels = split if 2 * between.normalised().imag.max() > LEAST_GAIN else labels
-    vectors = list(vectors.T[: 1 if graph.directed else 2])
+    leading = list(vectors.T[: 1 if graph.directed else 2])
     for finer, parent in zip(graphs[::-1], parents[::-1], strict=True):
-        labels, vectors = improve(finer, labels.take(parent)), [embedding.smooth(finer, z.take(parent)) for z in vectors]
-    return labels, *embedding.plane(graph, vectors)
+        labels = improve(finer, labels.take(parent))
+        leading = [embedding.smooth(finer, z.take(parent)) for z in leading]
+    return labels, *embedding.plane(graph, leading)
 
 
 def _ranks(between: Graph) -> Ints:

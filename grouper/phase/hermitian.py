@@ -154,8 +154,8 @@ def _contract(
     for group in range(k):
         member, begun = first[group], count
         while member:
-            i = np.uint32(member - 1)
-            for entry in range(starts[i], starts[member]):
+            row = np.uint32(member - 1)
+            for entry in range(starts[row], starts[member]):
                 other = labels[columns[entry]]
                 if place[other] <= begun:
                     at = np.uint32(count)
@@ -167,5 +167,5 @@ def _contract(
                 new_u[at] += u[entry]
                 if directed:
                     new_v[at] += v[entry]
-            member = following[i]
+            member = following[row]
         new_starts[group + 1] = count

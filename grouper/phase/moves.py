@@ -65,9 +65,9 @@ def _move(starts: Ints, columns: Ints, u: Floats, v: Floats, degree: Floats, tol
     # A node's ties to each group, and whether it may have anywhere to go.
     tie, lead, root, restless = np.zeros(k), np.zeros(k), np.zeros(k), np.zeros(n, np.bool_)
     for i in range(n):
-        a, within, uneasy = np.int64(labels[i]), 0.0, n <= THOROUGH
+        a, within, uneasy = labels[i], 0.0, n <= THOROUGH
         for entry in range(starts[i], starts[i + 1]):
-            b = np.int64(labels[columns[entry]])
+            b = labels[columns[entry]]
             within += u[entry] if a == b else 0.0
             uneasy |= (a != b) | (u[entry] < 0)
             if directed:
@@ -81,13 +81,13 @@ def _move(starts: Ints, columns: Ints, u: Floats, v: Floats, degree: Floats, tol
         for i in range(n):
             if not restless[i]:
                 continue
-            a, own, anywhere = np.int64(labels[i]), 0.0, n <= THOROUGH
+            a, own, anywhere = labels[i], 0.0, n <= THOROUGH
             if count[a] == 1 or size[a] - degree[i] <= 1e-9 * size[a]:
                 continue
             for t in range(k):
                 tie[t] = lead[t] = 0.0
             for entry in range(starts[i], starts[i + 1]):
-                b = np.int64(labels[columns[entry]])
+                b = labels[columns[entry]]
                 if columns[entry] == i:
                     own += u[entry]
                 else:

@@ -19,7 +19,7 @@ def coarsen(graph: Graph, size: int) -> tuple[list[Graph], list[Ints]]:
         starts, columns, u, share = graph.starts, graph.columns, graph.u, 1 / graph.degree
         bond, enemy = _extremes(starts, columns, u, share)
         sample = bond[bond > 0][:: 1 + n // 2000]
-        weak = WEAK * np.median(sample) if len(sample) else 0.0
+        weak = WEAK * float(np.median(sample)) if len(sample) else 0.0
         pace = (1, 0.75) if n <= SMALL else (4, 0.5)
         parent = _gather(starts, columns, u, share, bond, weak, enemy, n - size, *pace)
         if parent.max() >= max(size, 0.97 * n):
@@ -50,7 +50,16 @@ def _extremes(starts: Ints, columns: Ints, u: Floats, share: Floats) -> tuple[Fl
 
 @kernel
 def _gather(
-    starts: Ints, columns: Ints, u: Floats, share: Floats, bond: Floats, weak: float, enemy: Ints, merges: int, brood: int, nearly: float
+    starts: Ints,
+    columns: Ints,
+    u: Floats,
+    share: Floats,
+    bond: Floats,
+    weak: float,
+    enemy: Ints,
+    merges: int,
+    brood: int,
+    nearly: float,
 ) -> Ints:
     """Each node's parent, after at most `merges` merges.
 
@@ -62,7 +71,7 @@ def _gather(
     for i in range(n):
         if parent[i] or not merges:
             continue
-        best, room = -1, min(brood, merges)
+        best, room = np.int64(-1), min(brood, merges)
         for entry in range(starts[i], starts[i + 1] if bond[i] > weak else starts[i]):
             j = columns[entry]
             tie = 0.0 if i == j else u[entry] * (share[i] + share[j])

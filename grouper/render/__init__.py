@@ -9,12 +9,15 @@ from typing import Any
 import matplotlib
 from matplotlib.figure import Figure
 
+from grouper.errors import GrouperError
 from grouper.io.files import replacing
-from grouper.model import Affinity, Edgelets, Grouping, Result
+from grouper.model import Affinity, Edgelets, Grouping, Partition, Regions, Relations, Result, elements_of
 from grouper.network import Network
-from grouper.render import layers
+from grouper.render import layers, tiles
 from grouper.render.blocks import draw_blocks
+from grouper.render.colours import group_colours
 from grouper.render.matrix import draw_matrix
+from grouper.render.plane import draw_plane
 
 # The longer side of a scene, in inches.
 SIDE = 6.0
@@ -23,13 +26,20 @@ DPI = 200
 METADATA: dict[str, dict[str, None]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 
-def draw(result: Result, source: Any = None) -> Figure:
-    """A figure of edgelets, an affinity or groups, over the image or matrix that they came from if it is given."""
-    edgelets = result if isinstance(result, Edgelets) else result.edgelets
-    if edgelets is None:
-        assert isinstance(result, Grouping)
+def draw(result: Result, source: Any = None, *, view: str | None = None) -> Figure:
+    """A figure of any stage's result, over the image or matrix that it came from if that is given.
+
+    A partition has three views: "regions", "depth" and "phase". The default is the second if it is ordered.
+    """
+    if view is not None and not (isinstance(result, Partition) and view in ("regions", "depth", "phase")):
+        raise GrouperError("the views are regions, depth and phase, and only the phase method's groups have them")
+    elements = elements_of(result)
+    if isinstance(result, Partition) and view == "phase":
+        return draw_plane(result)
+    if elements is None:
+        assert isinstance(result, Grouping | Partition)
         return draw_blocks(result, source.matrix if isinstance(source, Network) else source)
-    left, top, width, height = edgelets.extent
+    left, top, width, height = elements.extent
     across, down = (max(SIDE * side / max(width, height), 0.3) for side in (width, height))
     if isinstance(result, Affinity):
         panel = min(max(down, 3.0), 4.5)
@@ -40,14 +50,20 @@ def draw(result: Result, source: Any = None) -> Figure:
     else:
         figure = Figure(figsize=(across, down))
         axes = figure.add_axes((0, 0, 1, 1))
-    if source is not None:
+    if isinstance(elements, Regions):
+        tiles.draw_tiles(axes, elements, result if isinstance(result, Partition) else None, source, view)
+    elif source is not None:
         layers.backdrop(axes, source)
     if isinstance(result, Edgelets):
-        layers.edgelets(axes, edgelets)
+        layers.edgelets(axes, result)
     elif isinstance(result, Affinity):
         layers.links(axes, result)
-    else:
-        layers.groups(axes, result, edgelets, with_clutter=source is None)
+    elif isinstance(result, Relations):
+        layers.relations(axes, result)
+    elif isinstance(elements, Edgelets) and isinstance(result, Partition):
+        layers.bars(axes, elements, group_colours(result, view)[result.element_labels - 1])
+    elif isinstance(elements, Edgelets) and isinstance(result, Grouping):
+        layers.groups(axes, result, elements, with_clutter=source is None)
     axes.set(xlim=(left, left + width), ylim=(top + height, top), aspect="equal")
     axes.set_axis_off()
     return figure

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from scipy import sparse
 
 from grouper.errors import GrouperError
-from grouper.model import Floats, Grouping, Ints
+from grouper.model import Floats, Grouping, Ints, Partition
 from grouper.network import square_matrix
 from grouper.palette import COLOURS
 
@@ -21,9 +21,10 @@ MOST_NAMES, LONGEST_NAME = 70, 24
 MOST_OVERLAPPING = 30
 
 
-def draw_blocks(grouping: Grouping, matrix: Any = None) -> Figure:
+def draw_blocks(grouping: Grouping | Partition, matrix: Any = None) -> Figure:
     """A figure of the groups in their order and then the ground. Without `matrix` it shows the weights alone."""
-    groups = grouping.members()[: None if grouping.overlap is None else MOST_OVERLAPPING]
+    overlapping = isinstance(grouping, Grouping) and grouping.overlap is not None
+    groups = grouping.members()[: MOST_OVERLAPPING if overlapping else None]
     grouped = np.concatenate([np.zeros(0, int), *(nodes for nodes, _ in groups)])
     order = np.r_[grouped, np.setdiff1d(np.arange(len(grouping.labels)), grouped)]
     stops = np.cumsum([0, *(len(nodes) for nodes, _ in groups)])
@@ -36,7 +37,7 @@ def draw_blocks(grouping: Grouping, matrix: Any = None) -> Figure:
     beside.set_box_aspect(6)
     if matrix is not None and len(order):
         _draw_matrix(axes, square_matrix(matrix), order, len(grouping.labels))
-    certified = grouping.status[: len(groups)] == "ess"
+    certified = grouping.status[: len(groups)] != "nash"
     visible = np.diff(stops) * 400 >= total
     for chosen, style in ((visible & certified, "solid"), (visible & ~certified, (0, (2, 1)))):
         a, b = stops[:-1][chosen], stops[1:][chosen]
@@ -57,7 +58,10 @@ def draw_blocks(grouping: Grouping, matrix: Any = None) -> Figure:
     axes.set_ylabel("received by", fontsize=9)
     shown = f"{len(groups):,}" + (f" of {len(grouping):,}" if len(groups) < len(grouping) else "")
     others = "" if certified.all() else "; dashed ones are Nash only"
-    axes.set_title(f"{shown} group{'' if len(grouping) == 1 else 's'}, {certified.sum():,} certified{others}", size=10)
+    remark = f", {certified.sum():,} certified{others}"
+    if isinstance(grouping, Partition):
+        remark = " from front to back" if (grouping.status == "ordered").any() else ""
+    axes.set_title(f"{shown} group{'' if len(grouping) == 1 else 's'}{remark}", size=10)
     return figure
 
 
@@ -76,7 +80,9 @@ def _draw_matrix(axes: Axes, matrix: Any, order: Ints, n: int) -> None:
     picture = pool @ matrix @ pool.T
     picture = picture.toarray() if sparse.issparse(picture) else picture
     low, high = picture.min(), picture.max()
-    signed, top = low < 0 < high, max(high, -low) or 1
+    # Where cells are means, a few dense ones would leave the rest too pale to see.
+    sizes = np.abs(picture[picture != 0])
+    signed, top = low < 0 < high, np.quantile(sizes, 1 if cells == total else 0.99) if len(sizes) else 1
     limits = (-top, top) if signed else (low, 0) if low < 0 else (0, top)
     image = axes.imshow(
         picture, "RdBu" if signed else "Blues", extent=(0, total, total, 0), interpolation="nearest", clim=limits

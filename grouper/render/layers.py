@@ -6,34 +6,43 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from PIL import Image
+from scipy import sparse
 
-from grouper.model import Affinity, Edgelets, Floats, Grouping
+from grouper.model import Affinity, Edgelets, Floats, Grouping, Relations
 from grouper.palette import colour_of
 
 # The image is shown at no more than this many pixels a side, and this share of its contrast.
 BACKDROP_SIDE = 1800
 BACKDROP_CONTRAST = 0.62
+MOST_TIES = 30_000
 
 
-def backdrop(axes: Axes, image: np.ndarray) -> None:
-    """The image, paled so that lines stand out on its darkest parts."""
-    height, width = image.shape[:2]
-    shrink = -(-max(height, width) // BACKDROP_SIDE)
+def levels(image: np.ndarray) -> Floats:
+    """The image at a size fit to show, as (height, width, 1 or 3) values from 0 to 1."""
+    shrink = -(-max(image.shape[:2]) // BACKDROP_SIDE)
     channels = np.moveaxis(np.atleast_3d(image), 2, 0)
     small = np.dstack([np.asarray(Image.fromarray(c.astype(np.float32)).reduce(shrink)) for c in channels])
     low, high = np.quantile(small[::2, ::2], [0.001, 0.999])
     if high <= low:
         low, high = small.min(), small.max()
-    level = np.clip((small - low) / (high - low), 0, 1) if high > low else np.ones_like(small)
+    return np.asarray(np.clip((small - low) / (high - low), 0, 1) if high > low else np.ones_like(small), np.float32)
+
+
+def backdrop(axes: Axes, image: np.ndarray) -> None:
+    """The image, paled so that lines stand out on its darkest parts."""
+    (height, width), level = image.shape[:2], levels(image)
     pale = 255 * (1 - BACKDROP_CONTRAST * (1 - (level + level.mean(axis=2, keepdims=True)) / 2))
-    pixels = np.broadcast_to(pale.astype(np.uint8), (*small.shape[:2], 3))
+    pixels = np.broadcast_to(pale.astype(np.uint8), (*level.shape[:2], 3))
     axes.imshow(pixels, extent=(-0.5, width - 0.5, height - 0.5, -0.5))
 
 
 def _dashes(edgelets: Edgelets) -> Floats:
     """Each edgelet as a short segment."""
     _, _, width, height = edgelets.extent
-    length = 0.7 * (edgelets.spacing or max(width, height) / np.sqrt(600 + 2 * len(edgelets)))
+    length: Any = 0.7 * (edgelets.spacing or max(width, height) / np.sqrt(600 + 2 * len(edgelets)))
+    if edgelets.length is not None and edgelets.length.min(initial=1) > 0 and len(edgelets):
+        # A table's lengths may be in another unit than its places.
+        length = edgelets.length[:, None] * (1 if edgelets.shape else 1.6 * length / np.median(edgelets.length))
     half = length / 2 * np.c_[np.cos(edgelets.angle), np.sin(edgelets.angle)]
     return np.stack([edgelets.xy - half, edgelets.xy + half], axis=1)
 
@@ -60,6 +69,26 @@ def links(axes: Axes, affinity: Affinity) -> None:
     _add(axes, _dashes(scene), colors="0.55", linewidths=0.7 * _pen(scene))
     colours = np.c_[np.tile([0.75, 0.0, 0.15], (visible.sum(), 1)), np.sqrt(affinity.link_weight[visible])]
     _add(axes, scene.xy[affinity.link_ends[visible] // 2], colors=colours, linewidths=1.3 * _pen(scene))
+
+
+def bars(axes: Axes, shown: Edgelets, colours: Floats) -> None:
+    """Every edgelet in a colour of its own."""
+    _add(axes, _dashes(shown), colors=colours, linewidths=min(35 / np.sqrt(len(shown) + 1), 3) + 0.3, capstyle="round")
+
+
+def relations(axes: Axes, shown: Relations) -> None:
+    """The strongest attractions in blue, and repulsions in red."""
+    elements = shown.elements
+    if isinstance(elements, Edgelets):
+        xy = elements.xy
+        edgelets(axes, elements)
+    else:
+        xy = (elements.centres + 0.5) * np.divide(elements.shape, elements.tiles.shape)[::-1] - 0.5
+    for matrix, ink in ((shown.attraction, (0.05, 0.3, 0.9)), (shown.repulsion, (0.85, 0.0, 0.1))):
+        ties = sparse.triu(matrix + matrix.T, 1, "coo")
+        best = np.argsort(-ties.data, kind="stable")[: min(3 * len(xy), MOST_TIES)]
+        colours = np.c_[np.tile(ink, (len(best), 1)), np.sqrt(ties.data[best] / ties.data.max(initial=1e-300))]
+        _add(axes, xy[np.c_[ties.row[best], ties.col[best]]], colors=colours, linewidths=0.6)
 
 
 def groups(axes: Axes, grouping: Grouping, scene: Edgelets, *, with_clutter: bool) -> None:

@@ -8,13 +8,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from grouper import load
+from grouper import cues, load
 from grouper.affinity import MEASURES
 from grouper.cli import main, options
+from grouper.cli.synth import DISPLAYS, IMAGES
 from grouper.io.exports import WRITERS
 from grouper.io.files import digest
 from grouper.io.journal import Entry
-from grouper.methods import METHODS
+from grouper.stimuli import STIMULI
 
 GROUPS = Path("grouper-out/image.wt.ess.groups.npz")
 
@@ -163,8 +164,8 @@ def test_empty_input_goes_through_every_command(run, picture, name):
 def test_the_commands_offer_what_the_library_has():
     formats = next(param for param in main.commands["export"].params if param.name == "format")
     assert list(formats.type.choices) == list(WRITERS)
-    assert list(options.MEASURES.choices) == list(MEASURES)
-    assert list(options.METHODS.choices) == list(METHODS)
+    assert set(options.MEASURES.choices) == {*MEASURES, *cues.MEASURES}
+    assert list(STIMULI) == [*IMAGES, *DISPLAYS]
 
 
 def test_help_does_not_import_numpy():

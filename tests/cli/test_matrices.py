@@ -69,10 +69,10 @@ def test_the_weights_are_drawn_when_the_matrix_has_gone(run, figure_1):
     ("line", "cause"),
     [
         ("group links.csv --containing nobody", "no node is named 'nobody'"),
-        ("group links.csv --at 1,2", "--at is for contours"),
+        ("group links.csv --at 1,2", "--at is not for the ess method on a matrix"),
         ("group links.csv export --format mask", "csv or json"),
         ("group image.png", "grouper extract"),
-        ("extract image.png affinity group --restarts 3", "--restarts is for matrices"),
+        ("extract image.png affinity group --restarts 3", "--restarts is not for the ess method on an affinity"),
         ("extract image.png affinity group --at 5000,1", "outside the scene"),
     ],
 )

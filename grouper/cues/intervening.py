@@ -1,0 +1,27 @@
+"""Attraction between touching regions, cut by the contours that run between them."""
+
+import numpy as np
+from scipy import sparse
+
+from grouper.cues.ties import inner, mutual
+from grouper.model import Ints, Regions, Relations
+from grouper.model.regions import joined
+
+# Attraction falls as exp(-STEEPNESS * boundary).
+STEEPNESS = 20.0
+# Boundaries from this level up separate the regions that a person would draw.
+LEVEL = 0.47
+MOST_REGIONS = 500
+
+
+def intervening_contours(regions: Regions) -> Relations:
+    """Attraction alone. It suggests as many groups as the strong boundaries enclose."""
+    n = len(regions)
+    attraction = mutual(n, regions.pairs, regions.border * np.exp(-STEEPNESS * regions.boundary)) + inner(regions)
+    count = min(int(enclosed(regions).max()) + 1, MOST_REGIONS)
+    return Relations(attraction, sparse.csr_array((n, n)), regions, 0.0, count)
+
+
+def enclosed(regions: Regions) -> Ints:
+    """For each element, the piece that strong boundaries put it in."""
+    return joined(len(regions), regions.pairs[regions.boundary < LEVEL])

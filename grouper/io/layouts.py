@@ -1,0 +1,163 @@
+"""Each result as named arrays, and back."""
+
+from collections.abc import Callable, Mapping
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from grouper.model import PER_GROUP, Affinity, Contour, Edgelets, Grouping, Partition, Regions, Relations, Result
+
+EDGELET_ARRAYS = ("xy", "angle", "strength", "polarity", "contrast")
+AFFINITY_ARRAYS = ("mass", "node", "element", "link_ends", "link_weight", "spacing")
+GROUP_ARRAYS = ("labels", "weights", *PER_GROUP)
+OVERLAP = ("member_weights", "members", "member_offsets")
+REGION_ARRAYS = ("tiles", "colour", "grain", "enclosure", "pairs", "border", "boundary")
+PARTITION_ARRAYS = ("element_labels", "embedding", "scores", "status")
+CSR = ("data", "indices", "indptr")
+REPULSION = tuple(f"repulsion_{name}" for name in CSR)
+
+
+def arrays_of(result: Result) -> dict[str, Any]:
+    """The arrays of a result and of its elements."""
+    if isinstance(result, Regions):
+        return _named(result, *REGION_ARRAYS) | {"image_shape": result.shape}
+    if isinstance(result, Relations):
+        arrays = _named(result, "regularization", "n_groups", "least_criterion") | _scipy_layout(result.attraction)
+        return arrays | _parts(result.repulsion, REPULSION) | arrays_of(result.elements)
+    if isinstance(result, Partition):
+        arrays = _named(result, *PARTITION_ARRAYS, "labels", "weights", "criterion", "eigenvalue", "names")
+        return arrays | ({} if result.elements is None else arrays_of(result.elements))
+    if isinstance(result, Edgelets):
+        arrays = _named(result, *EDGELET_ARRAYS) | ({} if result.length is None else {"bar_length": result.length})
+        return arrays | ({"image_shape": result.shape, "image_spacing": result.spacing} if result.shape else {})
+    arrays = {} if result.edgelets is None else arrays_of(result.edgelets)
+    if isinstance(result, Affinity):
+        return arrays | _scipy_layout(result.matrix) | _named(result, *AFFINITY_ARRAYS, "alpha", "group_limit")
+    arrays |= _named(result, *GROUP_ARRAYS, "names", "set_aside")
+    if result.overlap is not None:
+        arrays |= _parts(result.overlap, OVERLAP)
+    if result.edgelets is None:
+        return arrays
+    contours = result.contours
+    return arrays | {
+        "points": np.concatenate([np.zeros((0, 2)), *(c.points for c in contours)]),
+        "bridged": np.concatenate([np.zeros(0, bool), *(np.append(c.bridged, False) for c in contours)]),
+        "offsets": np.cumsum([0, *(len(c.points) for c in contours)]),
+        "closed": np.array([c.closed for c in contours], bool),
+        "length": np.array([c.length for c in contours], float),
+        "area": np.array([c.area for c in contours], float),
+    }
+
+
+def _named(result: Result, *names: str) -> dict[str, Any]:
+    return {name: value for name in names if (value := getattr(result, name)) is not None}
+
+
+def _parts(matrix: Any, names: tuple[str, ...]) -> dict[str, Any]:
+    return dict(zip(names, (matrix.data, matrix.indices, matrix.indptr), strict=True))
+
+
+def _scipy_layout(matrix: Any) -> dict[str, Any]:
+    return {"format": b"csr", "shape": matrix.shape, "_is_array": True, **_parts(matrix, CSR)}
+
+
+def _require(sound: Any) -> None:
+    """Compiled loops do not check their indices, so stored arrays must agree with one another."""
+    if not sound:
+        raise ValueError
+
+
+def _indices(values: np.ndarray, stop: int) -> np.ndarray:
+    _require(values.dtype.kind in "iu" and ((values >= 0) & (values < stop)).all())
+    return values.astype(np.int64, order="C")
+
+
+def _edgelets(archive: Mapping[str, Any]) -> Edgelets:
+    xy, angle, strength, polarity, contrast = (np.ascontiguousarray(archive[name], float) for name in EDGELET_ARRAYS)
+    spacing = shape = None
+    if "image_shape" in archive:
+        height, width = archive["image_shape"]
+        spacing, shape = float(archive["image_spacing"]), (int(height), int(width))
+        _require(spacing > 0 and min(shape) > 0)
+    return Edgelets(xy, angle, strength, polarity.astype(np.int8), contrast, spacing, shape, archive.get("bar_length"))
+
+
+def _sparse(archive: Mapping[str, Any], names: tuple[str, ...], shape: tuple[int, int]) -> Any:
+    from scipy.sparse import csr_array
+
+    matrix = csr_array(tuple(archive[name] for name in names), shape=shape)
+    matrix.check_format(full_check=True)
+    return matrix
+
+
+def _regions(archive: Mapping[str, Any]) -> Regions:
+    tiles, colour, grain, enclosure, pairs, border, boundary = (archive[name] for name in REGION_ARRAYS)
+    n, (height, width) = len(colour), archive["image_shape"].tolist()
+    _require(
+        tiles.ndim == 2 and np.bincount(_indices(tiles, n).ravel(), minlength=n).all() and min(n, height, width) > 0
+    )
+    _require(colour.shape == (n, 3) and grain.shape == enclosure.shape == (n,))
+    _require(pairs.shape == (*border.shape, 2) and boundary.shape == border.shape)
+    return Regions(tiles, (height, width), colour, grain, enclosure, _indices(pairs, n), border, boundary)
+
+
+def _elements(archive: Mapping[str, Any]) -> Edgelets | Regions:
+    return _regions(archive) if "tiles" in archive else _edgelets(archive)
+
+
+def _relations(archive: Mapping[str, Any]) -> Relations:
+    elements = _elements(archive)
+    attraction, repulsion = (_sparse(archive, names, (len(elements), len(elements))) for names in (CSR, REPULSION))
+    regularization = float(archive["regularization"]) if "regularization" in archive else None
+    advice = int(archive["n_groups"]), float(archive["least_criterion"])
+    return Relations(attraction, repulsion, elements, regularization, *advice)
+
+
+def _partition(archive: Mapping[str, Any]) -> Partition:
+    labels, embedding, scores, status = (archive[name] for name in PARTITION_ARRAYS)
+    elements, names = _elements(archive) if "tiles" in archive or "xy" in archive else None, archive.get("names")
+    _require(all(len(part) == len(labels) for part in (embedding, elements, names) if part is not None))
+    _require(scores.shape == status.shape and labels.all())
+    figures = float(archive["criterion"]), float(archive["eigenvalue"])
+    return Partition(_indices(labels, len(scores) + 1), embedding, scores, status, *figures, elements, names)
+
+
+def _affinity(archive: Mapping[str, Any]) -> Affinity:
+    edgelets = _edgelets(archive)
+    mass, node, element, ends, weight, spacing = (archive[name] for name in AFFINITY_ARRAYS)
+    matrix = _sparse(archive, CSR, (len(mass), len(mass)))
+    _require(node.shape == element.shape == (len(node),) and ends.shape == (len(weight), 2) and weight.ndim == 1)
+    node, element, ends = _indices(node, len(mass)), _indices(element, len(edgelets)), _indices(ends, 2 * len(edgelets))
+    _require(np.bincount(node, minlength=len(mass)).all() and spacing.shape == (len(edgelets),) and (spacing > 0).all())
+    alpha, group_limit = float(archive["alpha"]), int(archive["group_limit"])
+    return Affinity(matrix, alpha, group_limit, mass, node, element, ends, weight, spacing, edgelets)
+
+
+def _grouping(archive: Mapping[str, Any]) -> Grouping:
+    arrays = {name: archive[name] for name in (*GROUP_ARRAYS, "names", "set_aside") if name in archive}
+    k, n = len(arrays["scores"]), len(arrays["labels"])
+    _require(all(arrays[name].shape == (k,) for name in PER_GROUP))
+    _require(all(arrays[name].shape == (n,) for name in ("labels", "weights", "names") if name in arrays))
+    arrays["labels"] = _indices(arrays["labels"], k + 1)
+    if OVERLAP[0] in archive:
+        arrays["overlap"] = _sparse(archive, OVERLAP, (k, n))
+    if "xy" not in archive:
+        return Grouping(**arrays)
+    points, bridged, offsets, closed = (archive[name] for name in ("points", "bridged", "offsets", "closed"))
+    edgelets = _edgelets(archive)
+    _require(points.shape == (offsets[-1], 2) == (len(bridged), 2) and (np.diff(offsets) > 0).all())
+    _require(len(edgelets) == n and len(closed) == k)
+    contours = tuple(
+        Contour(group + 1, points[a:b], bridged[a : b - 1], bool(closed[group]), float(arrays["scores"][group]))
+        for group, (a, b) in enumerate(pairwise(offsets))
+    )
+    return Grouping(**arrays, contours=contours, edgelets=edgelets)
+
+
+READERS: dict[str, Callable[[Mapping[str, Any]], Result]] = {
+    "edgelets": _edgelets,
+    "regions": _regions,
+    "affinity": lambda archive: (_relations if REPULSION[0] in archive else _affinity)(archive),
+    "groups": lambda archive: (_partition if "embedding" in archive else _grouping)(archive),
+}

@@ -1,0 +1,26 @@
+"""The colours of a partition's groups."""
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.colors import to_rgba_array
+
+from grouper.model import Edgelets, Floats, Partition
+from grouper.palette import COLOURS
+
+GROUND = (0.6, 0.6, 0.6)
+
+
+def shows_depth(found: Partition, view: str | None) -> bool:
+    """Whether the picture is to show the groups' order."""
+    return view == "depth" or (view is None and len(found) > 1 and bool((found.status == "ordered").all()))
+
+
+def group_colours(found: Partition, view: str | None) -> Floats:
+    """RGB for each group: from warm and light at the front to cold and dark, or else distinct ones."""
+    k = len(found)
+    if shows_depth(found, view) and k > 2:
+        return np.asarray(colormaps["plasma"](np.linspace(0.92, 0, k))[:, :3])
+    colours = to_rgba_array(COLOURS)[np.arange(k) % len(COLOURS), :3]
+    if isinstance(found.elements, Edgelets) and (k <= 2 or not found.scores[-1]):
+        colours[-1:] = GROUND
+    return colours
