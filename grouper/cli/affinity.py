@@ -23,7 +23,7 @@ from grouper.steps import Step
     "--sigma",
     type=options.POSITIVE,
     callback=options.finite,
-    help="The difference that is just alike.  [default: 0.1 of the image's range, or 10 degrees for contrast]",
+    help="The difference that is just alike.  [default: 0.1 of the range; mexican-hat 0.2; contrast 10 degrees]",
 )
 @options.folder
 def affinity(inputs: tuple[str, ...], **chosen: Any) -> Request:

@@ -14,7 +14,7 @@ def similarity(regions: Regions, radius: float = 1.0, sigma: float = 0.1) -> Rel
     return _signed(regions, pairs, near * (np.exp(-squared / 2) + 1e-6))
 
 
-def mexican_hat(regions: Regions, radius: float = 1.0, sigma: float = 0.1) -> Relations:
+def mexican_hat(regions: Regions, radius: float = 1.0, sigma: float = 0.2) -> Relations:
     """Proximity times exp(-x^2 / 2) - exp(-x^2 / 18) / 3, whose negative part is repulsion."""
     pairs, near, squared = _neighbours(regions, radius, sigma)
     return _signed(regions, pairs, near * (np.exp(-squared / 2) - np.exp(-squared / 18) / 3))

@@ -11,11 +11,11 @@ from grouper.elements.basins import seams
 from grouper.model import Complexes, Floats, Ints, Regions, Relations
 
 # The arms of a junction are read between these distances from it, and convexity on a ring of this radius, in cells.
-ROUNDED, REACH, RING = 1.5, 8.0, 5.0
+ROUNDED, REACH, RING = 1.0, 5.0, 5.0
 # How far, in radians, the front region's outline may bend at a junction.
-BEND = 0.4
+BEND = 0.25
 # What a convex border and the whole frame count for, beside one clear junction.
-CONVEXITY, FRAME = 1.5, 8.0
+CONVEXITY, FRAME = 2.0, 8.0
 
 
 def occlusion(regions: Regions) -> Relations:

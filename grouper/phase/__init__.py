@@ -111,7 +111,8 @@ def _solve(graph: Graph, k: int | None, components: int, spare: bool) -> tuple[I
         labels = fewer if small.criterion(labels) < small.criterion(fewer) + LEAST_GAIN else labels
     if k is None and count == 1 and graph.directed:
         between = small.contract(split := best_partition(small, tree, 2)[0])
-        labels = split if 2 * between.normalised().imag.max() > LEAST_GAIN else labels
+        gain = min(2 * between.normalised().imag.max(), between.value() - small.criterion(labels))
+        labels = split if gain > LEAST_GAIN else labels
     leading = list(vectors.T[: 1 if graph.directed else 2])
     for finer, parent in zip(graphs[::-1], parents[::-1], strict=True):
         labels = improve(finer, labels.take(parent))

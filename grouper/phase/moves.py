@@ -114,7 +114,8 @@ def _move(starts: Ints, columns: Ints, u: Floats, v: Floats, degree: Floats, tol
             if target != a:
                 b, moves = target, moves + 1
                 inside[a], inside[b], labels[i] = left, inside[b] + 2 * tie[b] + own, b
-                for group, sign in ((a, -1), (b, 1)):
+                for sign in (-1, 1):
+                    group = a if sign < 0 else b
                     size[group] += sign * degree[i]
                     count[group] += sign
                     root[group] = 1 / math.sqrt(size[group])

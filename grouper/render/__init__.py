@@ -50,7 +50,7 @@ def draw(result: Result, source: Any = None, *, view: str | None = None) -> Figu
     else:
         figure = Figure(figsize=(across, down))
         axes = figure.add_axes((0, 0, 1, 1))
-    if isinstance(elements, Regions):
+    if isinstance(elements, Regions) and not (isinstance(result, Relations) and source is not None):
         tiles.draw_tiles(axes, elements, result if isinstance(result, Partition) else None, source, view)
     elif source is not None:
         layers.backdrop(axes, source)

@@ -87,7 +87,7 @@ def relations(axes: Axes, shown: Relations) -> None:
     for matrix, ink in ((shown.attraction, (0.05, 0.3, 0.9)), (shown.repulsion, (0.85, 0.0, 0.1))):
         ties = sparse.triu(matrix + matrix.T, 1, "coo")
         best = np.argsort(-ties.data, kind="stable")[: min(3 * len(xy), MOST_TIES)]
-        colours = np.c_[np.tile(ink, (len(best), 1)), np.sqrt(ties.data[best] / ties.data.max(initial=1e-300))]
+        colours = np.c_[np.tile(ink, (len(best), 1)), (ties.data[best] / ties.data.max(initial=1e-300)) ** 0.2]
         _add(axes, xy[np.c_[ties.row[best], ties.col[best]]], colors=colours, linewidths=0.6)
 
 

@@ -1,5 +1,7 @@
 """Regions over their image."""
 
+from itertools import islice
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
@@ -34,8 +36,10 @@ def draw_tiles(
     pixels = np.broadcast_to((255 * picture).astype(np.uint8), (*picture.shape[:2], 3))
     axes.imshow(pixels, extent=(left, left + width, top + height, top), interpolation_stage="data")
     if labels.max() < (MOST_OUTLINES if found or len(regions) < labels.size else 0):
-        rings = [ring for polygons in outlines(labels, regions.shape) for polygon in polygons for ring in polygon]
-        ink, pen = ("#e6194b", 1.3) if depth and labels.max() == 1 else ("white", 0.9 if found else 0.4)
+        figure = depth and labels.max() == 1
+        shapes = islice(outlines(labels, regions.shape), 1 if figure else None)
+        rings = [ring for polygons in shapes for polygon in polygons for ring in polygon]
+        ink, pen = ("#e6194b", 1.3) if figure else ("white", 0.9 if found else 0.4)
         axes.add_collection(LineCollection(rings, colors=ink, linewidths=pen, joinstyle="round"), autolim=False)
     if depth and 2 <= labels.max() < MOST_NUMBERS:
         for label, (x, y) in enumerate(_middles(labels) * [width, height] - 0.5, 1):
