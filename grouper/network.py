@@ -60,8 +60,8 @@ def with_diagonal(matrix: Any, value: float) -> Any:
     return copy
 
 
-def square_matrix(A: Any) -> Any:
-    """A as a float64 array, or as a CSC array without repeated entries. It is copied only if it must be."""
+def square_matrix(A: Any, *, by_rows: bool = False) -> Any:
+    """A as a float64 array, or as a CSC or CSR array without repeated entries. It is copied only if it must be."""
     dense = not sparse.issparse(A)
     try:
         matrix: Any = np.asarray(A) if dense else A
@@ -74,7 +74,7 @@ def square_matrix(A: Any) -> Any:
         raise GrouperError(f"{matrix.size:,} entries is past the limit of {MAX_ENTRIES:,}")
     matrix = matrix.astype(np.float64, copy=False)
     if not dense:
-        matrix = by_columns(matrix)
+        matrix = sparse.csr_array(matrix) if by_rows else by_columns(matrix)
         if not matrix.has_canonical_format:
             matrix = matrix.copy()
             matrix.sum_duplicates()

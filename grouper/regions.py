@@ -45,7 +45,8 @@ def extract_regions(image: ArrayLike, *, pixels: bool = False, scale: float | No
     maps = np.zeros((5, height, width), np.float32)
     planes = opponent_planes(array, height, width)
     maps[: len(planes)], maps[3], maps[4] = planes, energy, _drawn(contours, height, width, filled=True)
-    superpixels = sharpened(parent[basin], planes, means(parent[basin], planes))
+    superpixels: Ints = parent.astype(np.int32)[basin]
+    superpixels = sharpened(superpixels, planes, means(superpixels, planes))
     tiles = np.arange(basin.size, dtype=np.int32).reshape(basin.shape) if pixels else superpixels
     pairs, _, seam = seams(tiles)
     boundary = joining_levels(steps, superpixels.take(pairs) if pixels else pairs)

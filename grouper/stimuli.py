@@ -1,6 +1,7 @@
 """Stimuli with known groups. True labels run from 1 at the front."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -16,7 +17,7 @@ def synthesize(name: str, *, rng: int | np.random.Generator = 0) -> Stimulus:
     """An 8-bit grey image or a display of bars, and the true label of each pixel or bar.
 
     The images are "layers", "discs" and "blob". The displays are "singleton", "coherent", "incoherent-figure",
-    "incoherent-ground", "size", and "uniform", in which nothing pops out.
+    "incoherent-ground", "scattered", "size", and "uniform", in which nothing pops out.
     """
     if name not in STIMULI:
         raise GrouperError(f"unknown stimulus {name!r}; choose from {', '.join(STIMULI)}")
@@ -61,7 +62,9 @@ def _blob(rng: np.random.Generator) -> Stimulus:
     return _picture(ndimage.gaussian_filter(shades, 0.6), 0.02, rng), 2 - inside
 
 
-def _display(rng: np.random.Generator, patch: int, turn: float = 0, scattered: int = 0, growth: float = 1) -> Stimulus:
+def _display(
+    rng: np.random.Generator, patch: int, turn: float = 0, scattered: int = 0, growth: float = 1
+) -> tuple[Edgelets, Ints]:
     """A lattice of bars in which a square `patch` is turned and grown. The bars labelled `scattered` vary widely."""
     place = np.argwhere(np.ones((13, 13)))
     within = place - rng.integers(2, 8, 2)
@@ -74,6 +77,14 @@ def _display(rng: np.random.Generator, patch: int, turn: float = 0, scattered: i
     )
 
 
+def _scattered(rng: np.random.Generator) -> Stimulus:
+    """Three lone targets, as unlike one another as they are unlike the ground."""
+    bars, _ = _display(rng, 0)
+    targets, turn = rng.choice(len(bars), 3, replace=False), np.zeros(len(bars))
+    turn[targets] = np.radians([45, 90, 135])
+    return replace(bars, angle=(bars.angle + turn) % np.pi), np.where(turn > 0, 1, 2)
+
+
 STIMULI: dict[str, Callable[[np.random.Generator], Stimulus]] = {
     "layers": _layers,
     "discs": _discs,
@@ -82,6 +93,7 @@ STIMULI: dict[str, Callable[[np.random.Generator], Stimulus]] = {
     "coherent": partial(_display, patch=4, turn=90),
     "incoherent-figure": partial(_display, patch=4, turn=90, scattered=1),
     "incoherent-ground": partial(_display, patch=4, turn=90, scattered=2),
+    "scattered": _scattered,
     "size": partial(_display, patch=1, growth=1.8),
     "uniform": partial(_display, patch=0),
 }

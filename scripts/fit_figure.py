@@ -16,7 +16,7 @@ from scipy import ndimage
 import grouper
 from grouper.cues.figure import describe
 
-HIDDEN = 12
+HIDDEN = 24
 # These photographs are also in the GrabCut database, whose masks are kept for measuring.
 KEPT_OUT = ["65019", "124084", "153077", "153093", "181079", "209070", "271008", "326038", "388016"]
 
@@ -61,7 +61,7 @@ def main() -> None:
         image, labels = grouper.synthesize(name, rng=rng)
         rows.append(examples(image, labels < labels.max(), 400, rng))
     table = np.vstack(rows)
-    network = fit(table[:, :-1], table[:, -1], HIDDEN, rng, decay=3e-3)
+    network = fit(table[:, :-1], table[:, -1], HIDDEN, rng, decay=8e-3)
     store("figure", network, f"generated shapes and on figures picked by rule from {BSDS500}")
 
 

@@ -8,7 +8,7 @@ import click
 from grouper.cli import options
 
 IMAGES = ("layers", "discs", "blob")
-DISPLAYS = ("singleton", "coherent", "incoherent-figure", "incoherent-ground", "size", "uniform")
+DISPLAYS = ("singleton", "coherent", "incoherent-figure", "incoherent-ground", "scattered", "size", "uniform")
 
 
 @click.command()
@@ -22,7 +22,7 @@ def synth(ctx: click.Context, stimulus: str, seed: int, count: int) -> None:
 
     \b
     Images:          layers, discs, blob
-    Tables of bars:  singleton, coherent, incoherent-figure, incoherent-ground, size, uniform
+    Tables of bars:  singleton, coherent, incoherent-figure, incoherent-ground, scattered, size, uniform
 
     \b
       grouper synth layers --count 3 | grouper run - --preset depth

@@ -24,7 +24,7 @@ def figure(regions: Regions) -> Relations:
     n, area = len(regions), regions.area
     if n > MOST_SUPERPIXELS:
         raise GrouperError(f"the measure figure takes at most {MOST_SUPERPIXELS:,} elements; use superpixels")
-    belief = fitted("figure")(describe(regions))
+    belief = _focused(regions, fitted("figure")(describe(regions)))
     share = area / area.sum()
     repulsion = np.maximum(belief[:, None] - belief, 0) * np.outer(share, share)
     repulsion /= repulsion.sum() or 1
@@ -32,6 +32,14 @@ def figure(regions: Regions) -> Relations:
     attraction = mutual(n, regions.pairs, across) + sparse.diags_array(3 * share)
     outlined = regions.boundary.max(initial=0) >= LEAST_BOUNDARY
     return Relations(attraction, sparse.csr_array(repulsion), regions, 0.0, 2 if outlined else 1)
+
+
+def _focused(regions: Regions, belief: Floats) -> Floats:
+    """The belief, lowered in islands of figure that hold less than half as much of it as the largest."""
+    likely = belief > 0.45 * belief.max()
+    island = joined(len(regions), regions.pairs[likely[regions.pairs].all(axis=1)])
+    held = np.bincount(island, regions.area * belief * likely)
+    return np.where(likely, belief * np.sqrt(np.minimum(2 * held / (held.max() or 1), 1))[island], belief)
 
 
 def describe(regions: Regions) -> Floats:

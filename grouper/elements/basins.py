@@ -8,6 +8,9 @@ from scipy import sparse
 from grouper.jit import kernel
 from grouper.model import Floats, Ints
 
+# Neighbour s of a cell, going round, is RING[s] rows and RING[s + 2] columns away.
+RING = np.array([-1, -1, 0, 1, 1, 1, 0, -1, -1, -1, 0])
+
 
 class Seams(NamedTuple):
     """Where tiles meet: `cells` are pairs of neighbouring cells, and `seam` is the row of `pairs` that each is on."""
@@ -48,30 +51,39 @@ def means(tiles: Ints, planes: Floats) -> Floats:
 
 @kernel
 def sharpened(tiles: Ints, planes: Floats, colours: Floats) -> Ints:
-    """The tiles with the corners that smoothing rounded off put back. None is emptied.
+    """The tiles with the corners that smoothing rounded off put back. Each stays in one piece.
 
     A cell goes to a neighbouring tile whose mean colour is far nearer to its own.
     """
     height, width = tiles.shape
-    after, area = np.empty((height, width), np.int32), np.zeros(len(colours), np.int64)
-    for y in range(height):
-        for x in range(width):
-            after[y, x] = tiles[y, x]
-            area[tiles[y, x]] += 1
+    after = tiles.copy()
     for _ in range(3):
         before = after.copy()
         for y in range(1, height - 1):
             for x in range(1, width - 1):
                 own = before[y, x]
-                for other in (before[y - 1, x], before[y, x - 1], before[y, x + 1], before[y + 1, x]):
-                    if other != own and after[y, x] == own and area[own] > 1:
+                for side in range(0, 8, 2):
+                    other = before[y + RING[side], x + RING[side + 2]]
+                    if other != own and other == after[y + RING[side], x + RING[side + 2]]:
                         here = there = 0.0
                         for c in range(len(planes)):
                             here += (planes[c, y, x] - colours[own, c]) ** 2
                             there += (planes[c, y, x] - colours[other, c]) ** 2
-                        if here > 5 * there + 0.004:
-                            after[y, x], area[own] = other, area[own] - 1
+                        if here > 5 * there + 0.004 and _can_leave(after, y, x):
+                            after[y, x] = other
+                            break
     return after
+
+
+@kernel
+def _can_leave(tiles: Ints, y: int, x: int) -> bool:
+    """Whether the cell's neighbours in its own tile are joined to one another round it."""
+    pieces, own = 0, tiles[y, x]
+    for side in range(0, 8, 2):
+        corner = tiles[y + RING[side + 1], x + RING[side + 3]] == own
+        following = tiles[y + RING[side + 2], x + RING[side + 4]] == own
+        pieces += tiles[y + RING[side], x + RING[side + 2]] == own and not (corner and following)
+    return pieces == 1
 
 
 @kernel

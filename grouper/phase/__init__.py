@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from grouper.errors import GrouperError
@@ -13,18 +12,12 @@ from grouper.model import Complexes, Ints, Partition
 from grouper.network import square_matrix
 from grouper.phase import embedding
 from grouper.phase.hermitian import Graph, hermitian
-from grouper.phase.merging import merge_tree
-from grouper.phase.moves import depth_ranks, improve
-from grouper.phase.multilevel import coarsen
-from grouper.phase.partition import best_partition
+from grouper.phase.moves import depth_ranks
+from grouper.phase.solver import solve
 
 MAX_GROUPS = 500
-# The coarsest graph has this many nodes, or three for each group.
-COARSEST = 200
 # A component with less than this share of the degree is not searched for groups.
 CRUMB = 0.01
-# One more group is worth having if it adds this much to the criterion.
-LEAST_GAIN = 0.1
 
 
 def phase_groups(
@@ -66,11 +59,11 @@ def phase_groups(
     if searched.any():
         core = graph.subgraph(searched)
         core = core.guarded() if regularization is None else core
-        found, z[searched], value = _solve(core, n_groups and min(n_groups, len(core)), components, alone.any())
+        found, z[searched], value = solve(core, n_groups and min(n_groups, len(core)), components, alone.any())
         labels[searched] = found + (labels.max() + 1)
     # So far the groups are numbered from 1, and the nodes without ties are 0.
     between = graph.contract(labels)
-    ranks = _ranks(between.subgraph(np.arange(len(between)) > 0))
+    ranks = _ranks(between.subgraph(np.arange(len(between)) > 0), np.bincount(labels)[1:])
     labels, rest = np.r_[0, ranks][labels], len(ranks) + np.arange(alone.sum())
     labels[alone] = np.minimum(rest, len(ranks) if n_groups is None else n_groups - 1)
     between = graph.contract(labels) if alone.any() or not n else between.contract(np.r_[0, ranks])
@@ -87,8 +80,7 @@ def describe(between: Graph, labels: Ints, z: Complexes, value: float) -> Partit
 def _checked(A: Any, R: Any, regularization: float | None) -> tuple[Any, Any]:
     if regularization is not None and not 0 <= regularization < np.inf:
         raise GrouperError("the regularization must be a number of at least 0")
-    # The checks want columns, and a transpose makes them of rows at no cost.
-    A, R = (M if M is None else square_matrix(M.T).T if sparse.issparse(M) else square_matrix(M) for M in (A, R))
+    A, R = square_matrix(A, by_rows=True), R if R is None else square_matrix(R, by_rows=True)
     if R is not None and R.shape != A.shape:
         raise GrouperError(f"the repulsion has {R.shape[0]:,} nodes, but the attraction has {A.shape[0]:,}")
     if R is not None and R.size and R.min() < 0:
@@ -96,33 +88,9 @@ def _checked(A: Any, R: Any, regularization: float | None) -> tuple[Any, Any]:
     return A, R
 
 
-def _solve(graph: Graph, k: int | None, components: int, spare: bool) -> tuple[Ints, Complexes, float]:
-    """Labels, embedding and eigenvalue: found on the coarsest graph, and refined on each finer one.
-
-    With `spare` nodes elsewhere to make the last group of, a k-th group that adds nothing is not forced.
-    """
-    graphs, parents = coarsen(graph, max(COARSEST, 3 * (k or components)))
-    small = graphs.pop()
-    tree = merge_tree(small)
-    count = k or tree.natural_count(components)
-    labels, vectors = best_partition(small, tree, count)
-    if spare and k and k > 1:
-        fewer = best_partition(small, tree, k - 1)[0]
-        labels = fewer if small.criterion(labels) < small.criterion(fewer) + LEAST_GAIN else labels
-    if k is None and count == 1 and graph.directed:
-        between = small.contract(split := best_partition(small, tree, 2)[0])
-        gain = min(2 * between.normalised().imag.max(), between.value() - small.criterion(labels))
-        labels = split if gain > LEAST_GAIN else labels
-    leading = list(vectors.T[: 1 if graph.directed else 2])
-    for finer, parent in zip(graphs[::-1], parents[::-1], strict=True):
-        labels = improve(finer, labels.take(parent))
-        leading = [embedding.smooth(finer, z.take(parent)) for z in leading]
-    return labels, *embedding.plane(graph, leading)
-
-
-def _ranks(between: Graph) -> Ints:
-    """Each group's place along the flow and, as far as that leaves a choice, from the least degree up."""
-    by_size = np.argsort(np.argsort(between.degree, kind="stable"))
+def _ranks(between: Graph, counts: Ints) -> Ints:
+    """Each group's place along the flow and, as far as that leaves a choice, from the least degree and fewest nodes up."""
+    by_size = np.argsort(np.lexsort((counts, np.log(between.degree).round(9))))
     if not between.directed or len(between) > MAX_GROUPS:
         return by_size
     orders = (depth_ranks(between.contract(start))[start] for start in (by_size, np.arange(len(between))))
