@@ -18,8 +18,9 @@ from grouper.model import Contour, Floats, Ints, Regions
 from grouper.perceptron import fitted
 
 MOST_CELLS = 4_000_000
-# Superpixels are joined up to the first boundary level that leaves no more than this many, or one to each AREA.
-SUPERPIXELS, AREA = 600, 1_000
+# Superpixels are joined up to the first boundary level that leaves no more than this many, or one to each AREA;
+# but never above the HIGHEST, so that a crowded image keeps its parts.
+SUPERPIXELS, AREA, HIGHEST = 600, 1_000, 0.3
 
 
 def extract_regions(image: ArrayLike, *, pixels: bool = False, scale: float | None = None) -> Regions:
@@ -39,7 +40,7 @@ def extract_regions(image: ArrayLike, *, pixels: bool = False, scale: float | No
     basin, patches, energy, contours = first_patches(array, height, width)
     steps = [(level, parent) for level, _, parent in rounds(patches, fitted("borders"))]
     parent: Ints = np.arange(len(patches.inside))
-    while steps and parent.max() >= max(SUPERPIXELS, basin.size / AREA):
+    while steps and steps[0][0] <= HIGHEST and parent.max() >= max(SUPERPIXELS, basin.size / AREA):
         parent = steps.pop(0)[1][parent]
 
     maps = np.zeros((5, height, width), np.float32)

@@ -1,6 +1,6 @@
-"""Fit the network that judges figure and ground, on the BSDS500 training photographs and on generated shapes.
+"""Fit the networks that judge figure and ground, on the BSDS500 training photographs and on generated shapes.
 
-Usage: python scripts/fit_figure.py PATH_TO_BSDS500. Rewrites grouper/fitted/figure.json.
+Usage: python scripts/fit_figure.py PATH_TO_BSDS500. Rewrites grouper/fitted/figure*.json.
 BSDS500 has no object masks, so a rule picks the figure from each person's regions.
 """
 
@@ -14,9 +14,8 @@ from fitting import BSDS500, fit, store
 from scipy import ndimage
 
 import grouper
-from grouper.cues.figure import describe
+from grouper.cues.figure_features import context, describe
 
-HIDDEN = 24
 # These photographs are also in the GrabCut database, whose masks are kept for measuring.
 KEPT_OUT = ["65019", "124084", "153077", "153093", "181079", "209070", "271008", "326038", "388016"]
 
@@ -40,29 +39,33 @@ def scenes(root: Path, split: str = "train") -> Iterator[tuple[np.ndarray, np.nd
             yield image, votes > 0.5
 
 
-def examples(image: np.ndarray, mask: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
-    """Rows of features and the share of figure, for superpixels drawn by their area."""
-    regions = grouper.extract_regions(image)
-    table = np.c_[describe(regions).T, np.bincount(regions.tiles.ravel(), mask.ravel()) / regions.area]
-    return rng.choice(table, count, p=regions.area / regions.area.sum())
+def variants(root: Path, rng: np.random.Generator) -> Iterator[tuple[np.ndarray, np.ndarray, int]]:
+    """Images with their figures, and how many examples each is to give."""
+    for image, mask in scenes(root):
+        yield from ((image, mask, 1500), (image.mean(axis=2), mask, 300))
+        for _ in range(3):
+            (top, bottom), (left, right) = (rng.integers(1, side // 8, 2) for side in mask.shape)
+            crop = np.s_[top:-bottom, left:-right]
+            yield image[crop][:, ::-1], mask[crop][:, ::-1], 700
+    for name in ("layers", "blob", "discs") * 15:
+        image, labels = grouper.synthesize(name, rng=rng)
+        yield image, labels < labels.max(), 400
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("bsds", type=Path)
-    rng, rows = np.random.default_rng(0), []
-    for image, mask in scenes(parser.parse_args().bsds):
-        rows += [examples(image, mask, 1500, rng), examples(image.mean(axis=2), mask, 300, rng)]
-        for _ in range(3):
-            (top, bottom), (left, right) = (rng.integers(1, side // 8, 2) for side in mask.shape)
-            crop = np.s_[top:-bottom, left:-right]
-            rows.append(examples(image[crop][:, ::-1], mask[crop][:, ::-1], 700, rng))
-    for name in ("layers", "blob", "discs") * 15:
-        image, labels = grouper.synthesize(name, rng=rng)
-        rows.append(examples(image, labels < labels.max(), 400, rng))
-    table = np.vstack(rows)
-    network = fit(table[:, :-1], table[:, -1], HIDDEN, rng, decay=8e-3)
-    store("figure", network, f"generated shapes and on figures picked by rule from {BSDS500}")
+    rng, drawn, shares = np.random.default_rng(0), [], []
+    for image, mask, count in variants(parser.parse_args().bsds, rng):
+        regions = grouper.extract_regions(image)
+        chosen = rng.choice(len(regions), count, p=regions.area / regions.area.sum())
+        drawn.append((regions, describe(regions), chosen))
+        shares.append((np.bincount(regions.tiles.ravel(), mask.ravel()) / regions.area)[chosen])
+    targets, data = np.concatenate(shares), f"generated shapes and on figures picked by rule from {BSDS500}"
+    first = fit(np.vstack([own.T[chosen] for _, own, chosen in drawn]), targets, 24, rng, decay=6e-3)
+    around = np.vstack([context(regions, first(own)).T[chosen] for regions, own, chosen in drawn])
+    store("figure", first, data)
+    store("figure.context", fit(around, targets, 8, rng, decay=1e-3), data)
 
 
 if __name__ == "__main__":

@@ -46,5 +46,5 @@ def fit(
 def store(name: str, network: Perceptron, data: str) -> None:
     """Write grouper/fitted/NAME.json."""
     weights = {key: value.astype(float).round(4).tolist() for key, value in vars(network).items()}
-    content = {"provenance": f"Fitted by scripts/fit_{name}.py on {data}.", **weights}
+    content = {"provenance": f"Fitted by scripts/fit_{name.partition('.')[0]}.py on {data}.", **weights}
     (Path(__file__).parent.parent / f"grouper/fitted/{name}.json").write_text(json.dumps(content) + "\n")

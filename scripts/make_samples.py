@@ -1,4 +1,4 @@
-"""Write the samples in data/ and the README's picture. Usage: python scripts/make_samples.py"""
+"""Write the samples in data/ and the manual's pictures. Usage: python scripts/make_samples.py"""
 
 import io
 from itertools import permutations
@@ -35,10 +35,16 @@ def ratings(rng: np.random.Generator) -> str:
     return "\n".join(lines) + "\n"
 
 
-def panel(source: np.ndarray | grouper.Edgelets, height: int) -> Image.Image:
+def panel(source: np.ndarray | grouper.Edgelets, height: int, measure: str | None = None) -> Image.Image:
     buffer = io.BytesIO()
     image = source if isinstance(source, np.ndarray) else None
-    grouper.draw(grouper.find_contours(source), image).savefig(buffer, dpi=200)
+    if measure:
+        found = grouper.partition(
+            grouper.relate(source if image is None else grouper.extract_regions(image), measure=measure)
+        )
+    else:
+        found = grouper.find_contours(source)
+    grouper.draw(found, image).savefig(buffer, dpi=200)
     picture = Image.open(buffer).convert("RGB")
     return picture.resize((round(picture.width * height / picture.height), height), Image.Resampling.LANCZOS)
 
@@ -52,6 +58,10 @@ def main() -> None:
     sources = [grouper.read_image(ROOT / "data" / name) for name in ("coffee.jpg", "coins.png")]
     panels = [np.asarray(panel(source, 440)) for source in (*sources, grouper.read_table(star))]
     iio.imwrite(ROOT / "docs/samples.jpg", np.hstack(panels), quality=88, subsampling=0)
+    scenes = sources[0], sources[0], grouper.synthesize("layers")[0], grouper.synthesize("incoherent-ground")[0]
+    measures = "boundary", "figure", "occlusion", "contrast"
+    panels = [np.asarray(panel(scene, 360, measure)) for scene, measure in zip(scenes, measures, strict=True)]
+    iio.imwrite(ROOT / "docs/phase.jpg", np.hstack(panels), quality=88, subsampling=0)
 
 
 if __name__ == "__main__":

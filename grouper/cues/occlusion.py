@@ -8,7 +8,8 @@ from scipy.spatial import KDTree
 from grouper.cues.intervening import LEVEL, STEEPNESS, enclosed, intervening_contours
 from grouper.cues.ties import one_way
 from grouper.elements.basins import seams
-from grouper.model import Complexes, Floats, Ints, Regions, Relations
+from grouper.errors import GrouperError
+from grouper.model import MAX_GROUPS, Complexes, Floats, Ints, Regions, Relations
 
 # The arms of a junction are read between these distances from it, and convexity on a ring of this radius, in cells.
 ROUNDED, REACH, RING = 1.0, 5.0, 5.0
@@ -21,6 +22,8 @@ CONVEXITY, FRAME = 2.0, 8.0
 def occlusion(regions: Regions) -> Relations:
     """Intervening contours, with a weak repulsion across each strong boundary from the side that owns it."""
     piece = enclosed(regions)
+    if piece.max() >= MAX_GROUPS:
+        raise GrouperError(f"{piece.max() + 1:,} regions is past the limit of {MAX_GROUPS} that depth can order")
     evidence = lead(piece[regions.tiles])[tuple(piece[regions.pairs.T])]
     front, back = np.where(evidence > 0, regions.pairs.T, regions.pairs.T[::-1])
     weights = np.exp(-STEEPNESS * LEVEL) / 2 * regions.border * np.tanh(np.abs(evidence) / 2)

@@ -7,6 +7,8 @@ from grouper.model.partitions import Partition, Relations
 from grouper.model.regions import Regions
 
 MAX_PIXELS = 150_000_000
+# The most groups that a partition can be asked for, or put in order.
+MAX_GROUPS = 500
 Result = Edgelets | Regions | Affinity | Relations | Grouping | Partition
 
 
@@ -19,6 +21,7 @@ def elements_of(result: Result) -> Edgelets | Regions | None:
 
 __all__ = [
     "MAX_EDGELETS",
+    "MAX_GROUPS",
     "MAX_PIXELS",
     "PER_GROUP",
     "Affinity",

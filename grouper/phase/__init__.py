@@ -8,14 +8,13 @@ import numpy as np
 from scipy.sparse.csgraph import connected_components
 
 from grouper.errors import GrouperError
-from grouper.model import Complexes, Ints, Partition
+from grouper.model import MAX_GROUPS, Complexes, Ints, Partition
 from grouper.network import square_matrix
 from grouper.phase import embedding
 from grouper.phase.hermitian import Graph, hermitian
 from grouper.phase.moves import depth_ranks
 from grouper.phase.solver import solve
 
-MAX_GROUPS = 500
 # A component with less than this share of the degree is not searched for groups.
 CRUMB = 0.01
 
@@ -89,7 +88,7 @@ def _checked(A: Any, R: Any, regularization: float | None) -> tuple[Any, Any]:
 
 
 def _ranks(between: Graph, counts: Ints) -> Ints:
-    """Each group's place along the flow and, as far as that leaves a choice, from the least degree and fewest nodes up."""
+    """Each group's place along the flow and, where that leaves a choice, from the least degree and fewest nodes up."""
     by_size = np.argsort(np.lexsort((counts, np.log(between.degree).round(9))))
     if not between.directed or len(between) > MAX_GROUPS:
         return by_size

@@ -11,14 +11,15 @@ from grouper.phase.hermitian import Graph
 # A move must gain this much.
 LEAST_GAIN = 1e-13
 SWEEPS = 40
-# In a larger graph a node only tries its neighbours' groups, unless it shares its own with an enemy.
+# In a larger graph a node only tries its neighbours' groups, unless it shares its own with an enemy;
+# and it tries again only once a neighbour has moved.
 THOROUGH = 500
 
 
 def improve(graph: Graph, labels: Ints) -> Ints:
     """A local optimum near `labels`, with as many groups, numbered from the front."""
     labels = labels.astype(np.uint32)
-    for _ in range(3 if graph.directed else 1):
+    for _ in range(3 if graph.directed and len(graph) <= THOROUGH else 1):
         if graph.directed:
             labels = depth_ranks(graph.contract(labels))[labels]
         k = int(labels.max()) + 1
@@ -81,7 +82,8 @@ def _move(starts: Ints, columns: Ints, u: Floats, v: Floats, degree: Floats, tol
         for i in range(n):
             if not restless[i]:
                 continue
-            a, own, anywhere = labels[i], 0.0, n <= THOROUGH
+            a, own = labels[i], 0.0
+            restless[i] = anywhere = n <= THOROUGH
             if count[a] == 1 or size[a] - degree[i] <= 1e-9 * size[a]:
                 continue
             for t in range(k):

@@ -42,6 +42,15 @@ def test_coins_are_regions():
     assert 22 <= np.count_nonzero((areas > 900) & (areas < 3500)) <= 24
 
 
+def test_a_crowd_of_cells_stays_apart():
+    offsets = np.indices((480, 480)) % 20 - 10
+    cells = np.hypot(*offsets) < 6
+    labels = labels_of(cells * 1.0, "boundary")
+    assert len(np.unique(labels[10::20, 10::20])) == 576
+    with pytest.raises(GrouperError, match="past the limit of 500"):
+        labels_of(cells * 1.0, "occlusion")
+
+
 def test_a_t_junction_puts_the_region_that_runs_through_in_front():
     labels = np.zeros((60, 60), int)
     labels[25:50, 20:40], labels[10:25, 10:50] = 1, 2
