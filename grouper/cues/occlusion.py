@@ -1,4 +1,4 @@
-"""Directed repulsion from what hides what: T-junctions, convexity and the frame."""
+"""Directed repulsion from what hides what: T-junctions, the shapes of borders and the frame."""
 
 from dataclasses import replace
 
@@ -12,11 +12,11 @@ from grouper.errors import GrouperError
 from grouper.model import MAX_GROUPS, Complexes, Floats, Ints, Regions, Relations
 
 # The arms of a junction are read between these distances from it, and convexity on a ring of this radius, in cells.
-ROUNDED, REACH, RING = 1.0, 5.0, 5.0
+ROUNDED, REACH, RING = 1.0, 5.0, 6.0
 # How far, in radians, the front region's outline may bend at a junction.
 BEND = 0.25
-# What a convex border and the whole frame count for, beside one clear junction.
-CONVEXITY, FRAME = 2.0, 8.0
+# What a convex border, one of like curvature and the whole frame count for, beside one clear junction.
+CONVEXITY, CONTINUITY, FRAME = 2.0, 1.0, 8.0
 
 
 def occlusion(regions: Regions) -> Relations:
@@ -35,11 +35,11 @@ def lead(labels: Ints) -> Floats:
     cells = seams(labels).cells
     rows, columns = np.mean(np.divmod(cells, labels.shape[1]), axis=1)
     border, sides = columns + 1j * rows, labels.take(cells)
-    hides, turning = _hiding(labels, border, sides), _turning(labels, border, sides)
+    hides = _hiding(labels, border, sides) + _shaping(labels, border, sides)
     # The ground at the bottom of a picture is near, so only the other three sides are taken to be far.
     rim = np.r_[labels[0], labels[:, 0], labels[:, -1]]
     far = np.bincount(rim, minlength=len(hides)) / len(rim)
-    return np.asarray(hides - hides.T + CONVEXITY * np.tanh(turning - turning.T) + FRAME * (far - far[:, None]))
+    return np.asarray(hides - hides.T + FRAME * (far - far[:, None]))
 
 
 def junctions(labels: Ints) -> tuple[Complexes, Ints]:
@@ -66,12 +66,25 @@ def _hiding(labels: Ints, border: Complexes, sides: Ints) -> Floats:
     return hides
 
 
-def _turning(labels: Ints, border: Complexes, sides: Ints) -> Floats:
-    """A border that bends round a region leaves it less than half of a ring. The deficits add up to the angle."""
-    z = border[:, None] + RING * np.exp(2j * np.pi * (np.arange(32) + 0.5) / 32)
+def _shaping(labels: Ints, border: Complexes, sides: Ints) -> Floats:
+    """A region owns a border that bends round it, and one that curves as the rest of its outline does."""
+    z = border[:, None] + RING * np.exp(2j * np.pi * (np.arange(64) + 0.5) / 64)
     rows, columns = np.rint([z.imag, z.real]).astype(int).clip(-1, np.reshape(labels.shape, (2, 1, 1)))
     ring = np.pad(labels, (0, 1), constant_values=-1)[rows, columns]
     first, second = ((ring == side[:, None]).mean(axis=1) for side in sides)
-    turning = np.zeros((labels.max() + 1,) * 2)
-    np.add.at(turning, tuple(sides), (second - first) * (first + second == 1) * 2.5 / RING)
-    return turning
+    # A convex region holds less than half of a ring on its border, in proportion to the curvature.
+    clear = np.tile(first + second == 1, 2)
+    own, other, curvature = (
+        sides.ravel()[clear],
+        sides[::-1].ravel()[clear],
+        np.r_[second - first, first - second][clear] * np.pi / RING,
+    )
+    owns = np.zeros((labels.max() + 1,) * 2)
+    for region in np.unique(own):
+        across, bends = other[own == region], curvature[own == region]
+        for neighbour in np.unique(across):
+            shared, rest = bends[across == neighbour], bends[(across != neighbour) & (bends > -0.02)]
+            owns[region, neighbour] = CONVEXITY / 2 * np.tanh(0.8 * shared.sum())
+            if min(len(shared), len(rest)) >= 8:
+                owns[region, neighbour] -= CONTINUITY * min(abs(np.median(shared) - np.median(rest)) / 0.05, 1)
+    return owns
