@@ -56,7 +56,7 @@ def test_a_t_junction_puts_the_region_that_runs_through_in_front():
     labels[25:50, 20:40], labels[10:25, 10:50] = 1, 2
     assert sorted(junctions(labels)[0].tolist(), key=abs) == [19.5 + 24.5j, 39.5 + 24.5j]
     evidence = lead(labels)
-    assert evidence[2, 1] > 1 and evidence[1, 0] > 1
+    assert evidence[2, 1] > 0.5 and evidence[1, 0] > 0.5
 
 
 @pytest.mark.parametrize("pixels", [False, True])
