@@ -43,9 +43,9 @@ def group_network(
         raise GrouperError("the game for cliques sets its own diagonal, so it takes no alpha and keeps none")
     matrix = network.matrix
     options["containing"] = None if containing is None else network.index(containing)
-    if not keep_diagonal and _self_similar(matrix):
+    if not keep_diagonal and _self_similar(matrix, ground := ground_level(matrix)):
         log.info("the diagonal is self-similarity and is left out; --keep-diagonal plays it")
-        matrix = with_diagonal(matrix, ground_level(matrix))
+        matrix = with_diagonal(matrix, ground)
     values = matrix.data if sparse.issparse(matrix) else matrix
     if cliques or (alpha is None and not keep_diagonal and ((values == 0) | (values == 1)).all()):
         found = clique_groups(matrix, **options)
@@ -72,11 +72,11 @@ def reinterpret(network: Network, *, undirected: bool = False, distances: bool =
     return network if matrix is network.matrix else replace(network, matrix=matrix)
 
 
-def _self_similar(matrix: Any) -> bool:
+def _self_similar(matrix: Any, ground: float) -> bool:
     """Whether most nodes support themselves at least as much as they do any other."""
     diagonal = matrix.diagonal()
-    if not len(diagonal) or not (diagonal != ground_level(matrix)).any():
+    if not (diagonal != ground).any():
         return False
     most = matrix.max(axis=0)
     most = most.toarray().ravel() if sparse.issparse(most) else most
-    return bool(((diagonal >= most) & (diagonal > ground_level(matrix))).mean() > 0.5)
+    return bool(((diagonal >= most) & (diagonal > ground)).mean() > 0.5)

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from grouper.columns import by_columns
 from grouper.errors import GrouperError
 from grouper.model import Strings
 
@@ -74,6 +73,9 @@ def square_matrix(A: Any, *, by_rows: bool = False) -> Any:
         raise GrouperError(f"{matrix.size:,} entries is past the limit of {MAX_ENTRIES:,}")
     matrix = matrix.astype(np.float64, copy=False)
     if not dense:
+        # This needs numba, which a command that only draws contours should not wait for.
+        from grouper.columns import by_columns
+
         matrix = sparse.csr_array(matrix) if by_rows else by_columns(matrix)
         if not matrix.has_canonical_format:
             matrix = matrix.copy()

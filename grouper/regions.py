@@ -35,16 +35,15 @@ def extract_regions(image: ArrayLike, *, pixels: bool = False, scale: float | No
     """
     array, _ = checked(image, scale, MOST_CELLS)
     shape = array.shape[0], array.shape[1]
-    scale = scale or max(1.0, math.sqrt(shape[0] * shape[1] / COARSE_PIXELS))
-    height, width = (max(1, round(side / scale)) for side in shape)
-    basin, patches, energy, contours = first_patches(array, height, width)
+    planes = opponent_planes(array, scale or max(1.0, math.sqrt(shape[0] * shape[1] / COARSE_PIXELS)))
+    height, width = planes.shape[1:]
+    basin, patches, energy, contours = first_patches(planes)
     steps = [(level, parent) for level, _, parent in rounds(patches, fitted("borders"))]
     parent: Ints = np.arange(len(patches.inside))
     while steps and steps[0][0] <= HIGHEST and parent.max() >= max(SUPERPIXELS, basin.size / AREA):
         parent = steps.pop(0)[1][parent]
 
     maps = np.zeros((5, height, width), np.float32)
-    planes = opponent_planes(array, height, width)
     maps[: len(planes)], maps[3], maps[4] = planes, energy, _drawn(contours, height, width, filled=True)
     superpixels: Ints = parent.astype(np.int32)[basin]
     superpixels = sharpened(superpixels, planes, means(superpixels, planes))
@@ -55,9 +54,9 @@ def extract_regions(image: ArrayLike, *, pixels: bool = False, scale: float | No
     return Regions(tiles, shape, inside[:, :3], inside[:, 3], inside[:, 4], pairs, np.bincount(seam) * 1.0, boundary)
 
 
-def first_patches(image: np.ndarray, height: int, width: int) -> tuple[Ints, Patches, Floats, tuple[Contour, ...]]:
-    """The basins of an image read at the given size, their patches, the edge energy, and the contours."""
-    candidates = find_candidates(image, height, width)
+def first_patches(planes: Floats) -> tuple[Ints, Patches, Floats, tuple[Contour, ...]]:
+    """The basins of an image's `opponent_planes`, their patches, the edge energy, and the contours."""
+    candidates, (height, width) = find_candidates(planes), planes.shape[1:]
     strength = fitted("cue")(candidates.features)
     contours = find_contours(select(candidates, strength, (height, width), 1.0)[0]).contours
     cue = np.zeros((height, width), np.float32)

@@ -97,8 +97,11 @@ def _group(job: Job, method: str | None, groups: int | None, **options: Any) -> 
         job.content = _network(job.path, options)
         if "repulsion" in given:
             path = Path(given["repulsion"])
-            rules["repulsion"], given["repulsion"] = _repulsion(path, options["undirected"]), digest(path)[:10]
-            options["repulsion"] = {"path": relative(path, job.folder), "sha256": digest(path)}
+            rules["repulsion"], sha256 = _repulsion(path, options["undirected"]), digest(path)
+            given["repulsion"], options["repulsion"] = (
+                sha256[:10],
+                {"path": relative(path, job.folder), "sha256": sha256},
+            )
         job.name = claim_name(job.folder, job.path.stem, job.path)
     find = getattr(grouper, GROUPERS[method, matrix])
     found = find(job.content if matrix else job.result, n_groups=groups, **rules)

@@ -17,6 +17,7 @@ from scipy import ndimage
 from grouper.elements.basins import sums
 from grouper.elements.hierarchy import Judge, rounds
 from grouper.elements.patches import AREA, Patches
+from grouper.elements.planes import opponent_planes
 from grouper.regions import first_patches
 from grouper.stimuli import synthesize
 
@@ -43,7 +44,7 @@ def scenes(root: Path, rng: np.random.Generator) -> Iterator[tuple[np.ndarray, l
 
 def prepare(image: np.ndarray, truths: list[np.ndarray]) -> tuple[Patches, np.ndarray]:
     """The first patches, and each one's overlap with every person's regions, scaled for a mean over people."""
-    basin, patches, *_ = first_patches(image, *image.shape[:2])
+    basin, patches, *_ = first_patches(opponent_planes(image))
     overlaps = [np.zeros((basin.max() + 1, truth.max() + 1), np.float32) for truth in truths]
     for overlap, truth in zip(overlaps, truths, strict=True):
         np.add.at(overlap, (basin, truth), np.float32(len(truths) ** -0.5))

@@ -15,6 +15,7 @@ from scipy.spatial import KDTree
 
 from grouper.elements import find_candidates
 from grouper.elements.edges import MAGNITUDE
+from grouper.elements.planes import opponent_planes
 
 HIDDEN = 24
 DRAWINGS = 1500
@@ -23,7 +24,7 @@ TOLERANCE = 3.5
 
 def examples(image: np.ndarray, truths: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
     """Features and targets. Each true pixel votes for one edgelet nearby, so that the double of an edge is clutter."""
-    points, features, *_ = find_candidates(image, *image.shape[:2])
+    points, features, *_ = find_candidates(opponent_planes(image))
     votes = np.zeros((len(truths), len(points) + 1))
     merit = np.append(np.log(points[:, MAGNITUDE]), 0)
     for vote, truth in zip(votes, truths if len(points) else [], strict=False):

@@ -2,8 +2,8 @@
 
 import numpy as np
 from scipy import sparse
-from scipy.spatial import KDTree
 
+from grouper.affinity.neighbours import nearest
 from grouper.cues.ties import MOST_PAIRS, mutual
 from grouper.errors import GrouperError
 from grouper.model import Edgelets, Floats, Ints, Relations
@@ -28,7 +28,8 @@ def contrast(bars: Edgelets, radius: float = 6.0, sigma: float = 10.0) -> Relati
         raise GrouperError(f"a radius of {radius:g} makes more than {MOST_PAIRS:,} pairs; lower it")
     if n < 3:
         return Relations(sparse.csr_array((n, n)), sparse.csr_array((n, n)), bars)
-    distance, other = (found[:, 1:] for found in KDTree(bars.xy).query(bars.xy, count + 1))
+    other, place = nearest(bars.xy, count), bars.xy @ [1, 1j]
+    distance = np.abs(place[other] - place[:, None])
     near = np.exp(-((distance / (radius * np.median(distance[:, :4].mean(axis=1)) or 1)) ** 2)) + 1e-3
     alike = _alike(bars, other, sigma)
     # How like its nearest neighbours a bar is, averaged over the bars like it.

@@ -7,7 +7,6 @@ from grouper.cues.figure_features import context, describe
 from grouper.cues.ties import mutual
 from grouper.errors import GrouperError
 from grouper.model import Floats, Regions, Relations
-from grouper.model.regions import joined
 from grouper.perceptron import fitted
 
 # Every pair of superpixels is compared.
@@ -37,6 +36,6 @@ def figure(regions: Regions) -> Relations:
 def _focused(regions: Regions, belief: Floats) -> Floats:
     """The belief, lowered in islands of figure that hold less than half as much of it as the largest."""
     likely = belief > 0.45 * belief.max()
-    island = joined(len(regions), regions.pairs[likely[regions.pairs].all(axis=1)])
+    island = regions.joined(likely[regions.pairs].all(axis=1))
     held = np.bincount(island, regions.area * belief * likely)
     return np.where(likely, belief * np.sqrt(np.minimum(2 * held / (held.max() or 1), 1))[island], belief)

@@ -6,7 +6,6 @@ from scipy.spatial.distance import cdist
 
 from grouper.cues.ties import mutual
 from grouper.model import Floats, Regions
-from grouper.model.regions import joined
 
 
 def describe(regions: Regions) -> Floats:
@@ -34,7 +33,7 @@ def _pieces(regions: Regions, place: Floats) -> list[Floats]:
     """At several boundary levels, how much the piece that holds a superpixel leans on the frame, and its spread."""
     found = []
     for level in (0.4, 0.55, 0.7, 0.85):
-        piece = joined(len(regions), regions.pairs[regions.boundary < level])
+        piece = regions.joined(regions.boundary < level)
         area = np.bincount(piece, regions.area)
         leaning = np.bincount(piece, regions.frame @ [1, 0.6, 1, 1]) / np.sqrt(area)
         offset = np.bincount(piece, regions.area * np.hypot(*place.T)) / area
@@ -69,7 +68,7 @@ def context(regions: Regions, first: Floats) -> Floats:
         np.fill_diagonal(alike, 1e-4)
         found.append(alike @ belief / alike.sum(axis=1))
     for level in (0.35, 0.5, 0.7):
-        piece = joined(n, regions.pairs[regions.boundary < level])
+        piece = regions.joined(regions.boundary < level)
         found.append((np.bincount(piece, share * belief) / np.bincount(piece, share))[piece])
     borders = mutual(n, regions.pairs, regions.border)
     found.append(borders @ belief / np.maximum(borders.sum(axis=1), 1))

@@ -5,7 +5,6 @@ from scipy import sparse
 
 from grouper.cues.ties import inner, mutual
 from grouper.model import MAX_GROUPS, Ints, Regions, Relations
-from grouper.model.regions import joined
 
 # Attraction falls as exp(-STEEPNESS * boundary).
 STEEPNESS = 20.0
@@ -25,4 +24,4 @@ def intervening_contours(regions: Regions) -> Relations:
 
 def enclosed(regions: Regions) -> Ints:
     """For each element, the piece that strong boundaries put it in."""
-    return joined(len(regions), regions.pairs[regions.boundary < LEVEL])
+    return regions.joined(regions.boundary < LEVEL)

@@ -35,12 +35,12 @@ class Candidates(NamedTuple):
     field: Floats
 
 
-def find_candidates(image: np.ndarray, height: int, width: int) -> Candidates:
-    """The candidate edgelets of `image`, read at the given size."""
-    planes = blur(opponent_planes(image, height, width), SMOOTHING)
+def find_candidates(planes: Floats) -> Candidates:
+    """The candidate edgelets of an image's `opponent_planes`."""
+    planes = blur(planes, SMOOTHING)
     field = edges.gradient_field(planes)
     points = centre_strokes(planes, edges.crests(field))
-    points, chain = space_evenly(points, edges.point_grid(points, height, width))
+    points, chain = space_evenly(points, edges.point_grid(points, *planes.shape[1:]))
     return Candidates(points, cue.describe(planes, field, points, chain), planes, field)
 
 
@@ -89,9 +89,7 @@ def extract_edgelets(image: ArrayLike, *, scale: float | None = None) -> Edgelet
 
 
 def _at_scale(image: np.ndarray, scale: float) -> tuple[Edgelets, float]:
-    shape = image.shape[0], image.shape[1]
-    height, width = (max(1, round(side / scale)) for side in shape)
-    candidates = find_candidates(image, height, width)
+    shape, candidates = (image.shape[0], image.shape[1]), find_candidates(opponent_planes(image, scale))
     return select(candidates, fitted("cue")(candidates.features), shape, scale)
 
 

@@ -20,8 +20,8 @@ def extract_bars(image: ArrayLike, *, scale: float | None = None) -> Edgelets:
 
     pixels, finest = checked(image, scale, FINE_PIXELS)
     shape = pixels.shape[0], pixels.shape[1]
-    height, width = (max(1, round(side / (scale or finest))) for side in shape)
-    planes = blur(opponent_planes(pixels, height, width), 0.6)
+    planes = blur(opponent_planes(pixels, scale or finest), 0.6)
+    height, width = planes.shape[1:]
     ink = np.linalg.norm(planes - np.median(planes, axis=(1, 2), keepdims=True), axis=0)
     marks = ndimage.label(ink > threshold_otsu(ink), np.ones((3, 3)))[0]
     rows, columns = np.nonzero(marks)

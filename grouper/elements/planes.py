@@ -12,11 +12,12 @@ from grouper.model import Floats
 OPPONENTS = ((0.3, 0.55, 0.15), (1.0, -1.0, 0.0), (0.35, 0.35, -0.7))
 
 
-def opponent_planes(image: np.ndarray, height: int, width: int) -> Floats:
-    """The image at the given size as (3, height, width) planes, or 1 if it is grey, with a range of about 1.
+def opponent_planes(image: np.ndarray, scale: float = 1.0) -> Floats:
+    """The image, `scale` times smaller, as (3, height, width) planes, or 1 if it is grey, with a range of about 1.
 
     The range is that of a smoothed copy, so that one hot pixel does not flatten everything else.
     """
+    height, width = (max(1, round(side / scale)) for side in image.shape[:2])
     channels = np.moveaxis(np.atleast_3d(image), 2, 0)
     low, high = float(image.min()), float(image.max())
     planes = np.empty((len(channels), height, width), np.float32)

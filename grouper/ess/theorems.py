@@ -1,6 +1,6 @@
 """The paper's two characterisations of an ESS: cliques in a digraph, and directed dominant sets."""
 
-from itertools import combinations
+from itertools import combinations, islice
 from typing import Any
 
 import numpy as np
@@ -62,9 +62,7 @@ def is_dominant_set(A: Any, members: ArrayLike) -> bool:
     if certificate or not certificate.margin > TIE * scale:
         return bool(certificate)
     for size in range(2, len(inside) + 1):
-        subsets = np.array(
-            [s for s, _ in zip(combinations(range(len(inside)), size), range(MAX_SUBSETS + 1), strict=False)]
-        )
+        subsets = np.array(list(islice(combinations(range(len(inside)), size), MAX_SUBSETS + 1)))
         blocks = block[subsets[:, :, None], subsets[:, None, :]] / (scale or 1)
         if ((-1) ** size * np.linalg.det(_bordered(blocks)) <= TIE**2 * 1e8).any():
             return False

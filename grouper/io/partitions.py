@@ -7,6 +7,7 @@ import numpy as np
 
 from grouper.errors import GrouperError
 from grouper.io.members import names_of, table
+from grouper.io.rasters import label_type
 from grouper.model import Partition, Regions
 from grouper.outlines import outlines
 from grouper.palette import colour_of
@@ -22,9 +23,7 @@ def content(found: Partition, format: str) -> str | np.ndarray:
     if format == "mask":
         return np.uint8(255 * (len(found) > 1)) * (found.labels == 1)
     if format == "labels":
-        if len(found) > np.iinfo(np.uint16).max:
-            raise GrouperError(f"{len(found):,} groups do not fit a 16-bit PNG; export csv or geojson")
-        return found.labels.astype(np.uint16)
+        return found.labels.astype(label_type(len(found)))
     if format == "boundary":
         return _boundary(found)
     figures = _region_figures(found, regions)

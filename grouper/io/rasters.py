@@ -51,11 +51,16 @@ def boundary(grouping: Grouping, edgelets: Edgelets) -> np.ndarray:
     return image
 
 
+def label_type(groups: int) -> type:
+    """The pixels of a label image, if they can number this many groups."""
+    if groups > np.iinfo(np.uint16).max:
+        raise GrouperError(f"{groups:,} groups do not fit a 16-bit PNG; export csv or geojson")
+    return np.uint16
+
+
 def labels(grouping: Grouping, edgelets: Edgelets) -> np.ndarray:
     """16-bit thin lines, each with its group's number."""
-    if len(grouping) > np.iinfo(np.uint16).max:
-        raise GrouperError(f"{len(grouping):,} groups do not fit a 16-bit PNG; export csv or geojson")
-    image = _canvas(edgelets, np.uint16)
+    image = _canvas(edgelets, label_type(len(grouping)))
     for contour in _by_salience(grouping):
         image[_line(contour, image.shape)] = contour.label
     return image

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from grouper.model.arrays import Floats, Ints
+from grouper.model.arrays import Bools, Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,11 +72,10 @@ class Regions:
         rows, columns = ((2 * np.arange(pixels) + 1) * cells // (2 * pixels) for pixels, cells in sides)
         return values[self.tiles].take(columns, axis=1).take(rows, axis=0)
 
+    def joined(self, chosen: Bools) -> Ints:
+        """Labels from 0 for the pieces that the `chosen` pairs join the elements into."""
+        from scipy import sparse
+        from scipy.sparse.csgraph import connected_components
 
-def joined(n: int, pairs: Ints) -> Ints:
-    """Labels from 0 for the sets that `pairs` join n elements into."""
-    from scipy import sparse
-    from scipy.sparse.csgraph import connected_components
-
-    links = sparse.coo_array((np.ones(len(pairs)), tuple(pairs.T)), shape=(n, n))
-    return np.asarray(connected_components(links, directed=False)[1])
+        links = sparse.coo_array((np.ones(chosen.sum()), tuple(self.pairs[chosen].T)), shape=(len(self), len(self)))
+        return np.asarray(connected_components(links, directed=False)[1])

@@ -59,18 +59,20 @@ def solve(graph: Graph, k: int | None, components: int, spare: bool) -> tuple[In
 
 def _natural(ladder: Ladder, least: int) -> Ints:
     graph, count = ladder.graph, ladder.tree.natural_count(least)
-    found = []
     if ladder.steps:
         # Coarsening blurs a noisy graph. Too many groups, once refined, are pure, and merge into a truer tree.
         pieces = ladder.labels(min(2 * count + 4, max(MOST, count + 1)))
         tree = merge_tree(graph.contract(pieces))
         count = tree.natural_count(least)
-        found.append(improve(graph, tree.cut(count)[pieces]))
-    labels = max(*found, ladder.labels(count), key=graph.criterion) if found else ladder.labels(count)
+        labels = max(improve(graph, tree.cut(count)[pieces]), ladder.labels(count), key=graph.criterion)
+    else:
+        labels = ladder.labels(count)
     if count == 1 and graph.directed and len(graph) > 1:
         split = graph.contract(ladder.labels(2))
         gain = min(2 * split.normalised().imag.max(), split.value() - graph.criterion(labels))
         return ladder.labels(2) if gain > LEAST_GAIN else labels
+    if graph.u.min() >= 0:
+        return labels
     # Greedy merges miss the few camps of a graph that is mostly repulsion.
-    fewer = [ladder.labels(k) for k in range(max(least, 2), min(count, 5))] if graph.u.min() < 0 else []
+    fewer = [ladder.labels(k) for k in range(max(least, 2), min(count, 5))]
     return max([*fewer, labels], key=lambda some: round(merge_tree(graph.contract(some)).modularity[-1], 3))

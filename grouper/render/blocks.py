@@ -5,14 +5,13 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
-from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
 from scipy import sparse
 
 from grouper.errors import GrouperError
 from grouper.model import Floats, Grouping, Ints, Partition
 from grouper.network import square_matrix
-from grouper.palette import COLOURS
+from grouper.render.colours import distinct
 
 # The most cells along a side; past that a cell is the mean of several nodes.
 CELLS = 800
@@ -28,7 +27,7 @@ def draw_blocks(grouping: Grouping | Partition, matrix: Any = None) -> Figure:
     grouped = np.concatenate([np.zeros(0, int), *(nodes for nodes, _ in groups)])
     order = np.r_[grouped, np.setdiff1d(np.arange(len(grouping.labels)), grouped)]
     stops = np.cumsum([0, *(len(nodes) for nodes, _ in groups)])
-    colours = to_rgba_array(COLOURS)[np.arange(len(groups)) % len(COLOURS)]
+    colours = distinct(len(groups))
     total, named = max(len(order), 1), len(order) <= MOST_NAMES
 
     figure = Figure(figsize=(8.2, 7.2), layout="compressed")

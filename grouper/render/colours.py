@@ -1,4 +1,4 @@
-"""The colours of a partition's groups."""
+"""The colours of groups."""
 
 import numpy as np
 from matplotlib import colormaps
@@ -8,6 +8,11 @@ from grouper.model import Edgelets, Floats, Partition
 from grouper.palette import COLOURS
 
 GROUND = (0.6, 0.6, 0.6)
+
+
+def distinct(k: int) -> Floats:
+    """RGB for k groups, going round the palette."""
+    return np.asarray(to_rgba_array(COLOURS)[np.arange(k) % len(COLOURS), :3])
 
 
 def shows_depth(found: Partition, view: str | None) -> bool:
@@ -20,7 +25,7 @@ def group_colours(found: Partition, view: str | None) -> Floats:
     k = len(found)
     if shows_depth(found, view) and k > 2:
         return np.asarray(colormaps["plasma"](np.linspace(0.92, 0, k))[:, :3])
-    colours = to_rgba_array(COLOURS)[np.arange(k) % len(COLOURS), :3]
+    colours = distinct(k)
     if isinstance(found.elements, Edgelets) and (k <= 2 or not found.scores[-1]):
         colours[-1:] = GROUND
     return colours

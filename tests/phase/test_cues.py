@@ -9,7 +9,6 @@ import grouper
 from grouper import Edgelets, GrouperError, extract_regions, partition, relate, synthesize
 from grouper.cues.occlusion import junctions, lead
 from grouper.elements.basins import basins
-from grouper.model.regions import joined
 
 
 def labels_of(image, measure, **options):
@@ -33,7 +32,7 @@ def test_boundaries_are_closed_at_every_level():
     assert 50 < len(regions) <= 600
     assert label(regions.tiles + 1, connectivity=1).max() == len(regions)
     for level in (0.2, 0.5, 0.8):
-        piece = joined(len(regions), regions.pairs[regions.boundary < level])
+        piece = regions.joined(regions.boundary < level)
         assert np.array_equal(np.not_equal(*piece[regions.pairs.T]), regions.boundary >= level)
 
 
