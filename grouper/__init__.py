@@ -6,7 +6,7 @@ Names are imported on first use, so that the command line starts without NumPy o
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _HOMES = {
     "Affinity": "model",
@@ -19,6 +19,7 @@ _HOMES = {
     "Partition": "model",
     "Regions": "model",
     "Relations": "model",
+    "baseline_groups": "baselines",
     "certify": "ess.proposals",
     "clique_groups": "ess.theorems",
     "dominant_weights": "ess.theorems",
@@ -27,8 +28,11 @@ _HOMES = {
     "ess_groups": "ess",
     "export": "io.exports",
     "extract_bars": "elements.bars",
+    "extract_edge_map": "elements.ridges",
     "extract_edgelets": "elements",
     "extract_regions": "regions",
+    "extract_ridges": "elements.ridges",
+    "figure_edgelets": "methods",
     "find_contours": "methods",
     "group_edgelets": "methods",
     "group_network": "matrix_groups",
@@ -40,18 +44,24 @@ _HOMES = {
     "read_image": "io.images",
     "read_matrix": "io.matrices",
     "read_table": "io.tables",
+    "read_truth": "io.truths",
     "reinterpret": "matrix_groups",
     "relate": "cues",
     "save": "io.store",
+    "score": "scoring",
     "synthesize": "stimuli",
+    "with_pixel_size": "model",
 }
 __all__ = list(_HOMES)
 
 if TYPE_CHECKING:
     from grouper.affinity import edgelet_affinity as edgelet_affinity
+    from grouper.baselines import baseline_groups as baseline_groups
     from grouper.cues import relate as relate
     from grouper.elements import extract_edgelets as extract_edgelets
     from grouper.elements.bars import extract_bars as extract_bars
+    from grouper.elements.ridges import extract_edge_map as extract_edge_map
+    from grouper.elements.ridges import extract_ridges as extract_ridges
     from grouper.errors import GrouperError as GrouperError
     from grouper.ess import ess_groups as ess_groups
     from grouper.ess.proposals import Certificate as Certificate
@@ -65,8 +75,10 @@ if TYPE_CHECKING:
     from grouper.io.store import load as load
     from grouper.io.store import save as save
     from grouper.io.tables import read_table as read_table
+    from grouper.io.truths import read_truth as read_truth
     from grouper.matrix_groups import group_network as group_network
     from grouper.matrix_groups import reinterpret as reinterpret
+    from grouper.methods import figure_edgelets as figure_edgelets
     from grouper.methods import find_contours as find_contours
     from grouper.methods import group_edgelets as group_edgelets
     from grouper.model import Affinity as Affinity
@@ -76,12 +88,14 @@ if TYPE_CHECKING:
     from grouper.model import Partition as Partition
     from grouper.model import Regions as Regions
     from grouper.model import Relations as Relations
+    from grouper.model import with_pixel_size as with_pixel_size
     from grouper.network import Network as Network
     from grouper.partitioning import partition as partition
     from grouper.partitioning import partition_network as partition_network
     from grouper.phase import phase_groups as phase_groups
     from grouper.regions import extract_regions as extract_regions
     from grouper.render import draw as draw
+    from grouper.scoring import score as score
     from grouper.stimuli import synthesize as synthesize
 
 

@@ -4,9 +4,12 @@ End 2i is the front of edgelet i and end 2i + 1 its back. `partner` holds the en
 """
 
 import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
 from grouper.jit import kernel
+from grouper.junctions import meet
 from grouper.model import Affinity, Bools, Contour, Floats, Ints
 
 # A step of more than this many spacings is a gap.
@@ -15,16 +18,14 @@ GAP = 2.2
 LIKELY = 0.4
 
 
-def trace(affinity: Affinity, labels: Ints, salience: Floats) -> tuple[Contour, ...]:
-    """One polyline for each group: its longest chain, once its members are joined end to end."""
-    xy, angle, spacing = affinity.edgelets.xy, affinity.edgelets.angle, affinity.spacing
-    if not len(salience):
-        return ()
+def _joined(affinity: Affinity, labels: Ints) -> tuple[Ints, Floats]:
+    """Each end's partner once the members of each group are joined end to end, and the direction that it faces."""
+    xy, angle = affinity.edgelets.xy, affinity.edgelets.angle
     outward = np.repeat(np.c_[np.cos(angle), np.sin(angle)], 2, axis=0)
     outward[1::2] *= -1
     partner, other_end = np.full(2 * len(xy), -1), np.arange(2 * len(xy)) ^ 1
     linked = (np.bincount(affinity.link_ends.ravel() // 2, minlength=len(xy)) > 0) & (labels > 0)
-    size, members = np.ones(2 * len(xy), np.int64), np.bincount(labels[linked], minlength=len(salience) + 1)
+    size, members = np.ones(2 * len(xy), np.int64), np.bincount(labels[linked], minlength=labels.max(initial=0) + 1)
 
     order = np.argsort(-affinity.link_weight, kind="stable")[: np.count_nonzero(affinity.link_weight > LIKELY)]
     _join(affinity.link_ends[order], np.ones(len(order), bool), labels, members, partner, other_end, size)
@@ -33,7 +34,24 @@ def trace(affinity: Affinity, labels: Ints, salience: Floats) -> tuple[Contour, 
         if len(loose):
             gaps, may_close = _gaps(loose, affinity, outward[loose], labels[loose // 2], size[loose])
             _join(gaps, may_close, labels, members, partner, other_end, size)
+    return partner, outward
 
+
+def chains(affinity: Affinity, figure: Bools) -> Ints:
+    """Labels from 1, longest first, for the chains that the edgelets of a figure form; 0 for the ground."""
+    partner, n = _joined(affinity, figure.astype(np.int64))[0], len(figure)
+    ends = np.flatnonzero(partner >= 0)
+    chain = connected_components(coo_array((ends + 1, (ends // 2, partner[ends] // 2)), shape=(n, n)), False)[1]
+    rank = np.argsort(np.argsort(-np.bincount(chain, figure), kind="stable"))
+    return np.asarray((rank[chain] + 1) * figure)
+
+
+def trace(affinity: Affinity, labels: Ints, salience: Floats) -> tuple[Contour, ...]:
+    """One polyline for each group: the longest chain of its members."""
+    xy, spacing = affinity.edgelets.xy, affinity.spacing
+    if not len(salience):
+        return ()
+    partner, outward = _joined(affinity, labels)
     exits, starts = _longest_chains(partner, labels, len(salience))
     points, bridged, index = _bridge(xy[exits // 2], outward[exits], starts, spacing[exits // 2])
     if (shape := affinity.edgelets.shape) is not None:
@@ -44,11 +62,12 @@ def trace(affinity: Affinity, labels: Ints, salience: Floats) -> tuple[Contour, 
         overhang = np.where(affinity.edgelets.polarity[ends // 2] == 0, 0.8, 0.4) * spacing[ends // 2]
         points[index[tips]] += overhang[:, None] * outward[ends]
         np.clip(points, -0.5, np.subtract(shape[::-1], 0.5), out=points)
-    contours = []
+    contours, widths = [], affinity.edgelets.group_widths(labels, len(salience))
     for group, (first, last) in enumerate(zip(starts[:-1], starts[1:] - 1, strict=True)):
         a, b, closed = index[first], index[last], bool(last > first and exits[first] == exits[last])
-        contours.append(Contour(group + 1, points[a : b + 1], bridged[a:b], closed, float(salience[group])))
-    return tuple(contours)
+        line = points[a : b + 1], bridged[a:b]
+        contours.append(Contour(group + 1, *line, closed, float(salience[group]), widths[group]))
+    return tuple(contours) if affinity.edgelets.width is None else meet(contours, float(spacing[0]))
 
 
 @kernel

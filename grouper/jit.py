@@ -1,26 +1,61 @@
 """The decorator that compiles hot loops."""
 
 import logging
+import os
 from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from functools import wraps
 from typing import Any, TypeVar, cast
 
 import numba
 from llvmlite import ir
 from numba.core import event, types
-from numba.extending import intrinsic
+from numba.extending import intrinsic, overload
+
+from grouper import warming
 
 F = TypeVar("F", bound=Callable[..., Any])
+OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def kernel(function: F) -> F:
-    """Compile `function` on first use, and keep the machine code on disk where a folder is writable."""
-    compile_ = numba.njit(error_model="numpy", nogil=True, no_cfunc_wrapper=True)
-    compiled = compile_(function)
-    try:
+    """Compile `function` on first use, and keep the machine code on disk where a folder is writable.
+
+    Processes take turns, so that one compiles and the others load its work. Another kernel links to a copy
+    without a way in from Python, which is quicker to compile.
+    """
+    compiled = numba.njit(nogil=True, **OPTIONS)(function)
+    with suppress(RuntimeError):
         compiled.enable_caching()
-    except RuntimeError:
-        logging.getLogger("grouper").debug("no writable cache folder for %s", function.__name__)
-    return cast(F, compiled)
+
+    @wraps(function)
+    def call(*args: Any) -> Any:
+        if not compiled.overloads:
+            signature = tuple(map(numba.typeof, args))
+            compiled.targetctx.refresh()
+            with ExitStack() as held:
+                if compiled.stats.cache_path:
+                    _lock(function.__code__.co_filename, held, wait=True)
+                # On a full disk the code is compiled, and only not kept.
+                with suppress(OSError):
+                    compiled.compile(signature)
+        return compiled(*args)
+
+    overload(call, jit_options=OPTIONS, strict=False)(wraps(function)(lambda *_: function))
+    return cast(F, call)
+
+
+def _lock(path: str, held: ExitStack, wait: bool) -> bool:
+    """Lock a file until `held` closes, where the system can. False if another process has it."""
+    if os.name == "posix":
+        import fcntl
+
+        try:
+            held.callback(os.close, file := os.open(path, os.O_RDONLY))
+            fcntl.flock(file, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+        except OSError as error:
+            return not isinstance(error, BlockingIOError)
+    return True
 
 
 @intrinsic
@@ -39,18 +74,23 @@ def _prefetch(_: Any, array: Any, index: Any) -> Any:
 prefetch: Callable[[Any, Any], None] = _prefetch
 
 
-class _Notice(event.Listener):
-    """Explains the pause on the first run after installing."""
+class _FirstRun(event.Listener):
+    """Explains the pause on the first run after installing, and shortens it. One of a batch's workers does so."""
 
-    given = False
+    held: ExitStack | None = None
 
-    def on_start(self, _: Any) -> None:
-        if not self.given:
-            self.given = True
-            logging.getLogger("grouper").info("compiling for this machine; later runs skip this")
+    def on_start(self, started: Any) -> None:
+        dispatcher = started.data["dispatcher"]
+        if self.held is None and dispatcher.py_func.__module__.startswith("grouper."):
+            self.held = ExitStack()
+            if _lock(__file__, self.held, wait=False):
+                # This logger's messages are not held back until the input is done.
+                logging.getLogger("grouper.jit").info("compiling for this machine; later runs skip this")
+                if dispatcher.stats.cache_path:
+                    warming.start()
 
     def on_end(self, _: Any) -> None:
         """Nothing to add."""
 
 
-event.register("numba:compile", _Notice())
+event.register("numba:compile", _FirstRun())

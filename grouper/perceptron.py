@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass
 from functools import cache
 from importlib import resources
+from typing import Any
 
 import numpy as np
 
@@ -24,9 +25,15 @@ class Perceptron:
 
 
 @cache
+def numbers(name: str) -> Any:
+    """One of the files of fitted numbers that ship with the package."""
+    return json.loads(resources.files("grouper").joinpath("fitted", f"{name}.json").read_text("utf-8"))
+
+
+@cache
 def fitted(name: str) -> Perceptron:
-    """One of the networks that ship with the package."""
-    weights = json.loads(resources.files("grouper").joinpath("fitted", f"{name}.json").read_text("utf-8"))
+    """One of the networks among them."""
+    weights = numbers(name)
     return Perceptron(np.array(weights["hidden"], np.float32), np.array(weights["output"], np.float32))
 
 

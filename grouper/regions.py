@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image, ImageDraw
 
-from grouper.elements import COARSE_PIXELS, checked, edges, find_candidates, select
+from grouper.elements import edges, find_candidates, judge, select
 from grouper.elements.basins import basins, means, seams, sharpened
 from grouper.elements.hierarchy import joining_levels, rounds
 from grouper.elements.patches import Patches, describe
 from grouper.elements.planes import blur, halve, opponent_planes
+from grouper.elements.scales import COARSE_PIXELS, checked
 from grouper.methods import find_contours
 from grouper.model import Contour, Floats, Ints, Regions
 from grouper.perceptron import fitted
@@ -57,8 +58,8 @@ def extract_regions(image: ArrayLike, *, pixels: bool = False, scale: float | No
 def first_patches(planes: Floats) -> tuple[Ints, Patches, Floats, tuple[Contour, ...]]:
     """The basins of an image's `opponent_planes`, their patches, the edge energy, and the contours."""
     candidates, (height, width) = find_candidates(planes), planes.shape[1:]
-    strength = fitted("cue")(candidates.features)
-    contours = find_contours(select(candidates, strength, (height, width), 1.0)[0]).contours
+    strength = judge(candidates)
+    contours = find_contours(select(candidates, strength, (height, width), 1.0)).contours
     cue = np.zeros((height, width), np.float32)
     for step in (-1, 0, 1):
         x, y = np.rint(candidates.points[:, :2] + step * candidates.points[:, [edges.TX, edges.TY]]).astype(int).T

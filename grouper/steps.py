@@ -9,11 +9,17 @@ TAKES = {
     "group": ("affinity",),
     "render": ("groups", "affinity", "edgelets", "regions"),
     "export": ("groups",),
+    "score": ("groups",),
+    "report": ("groups",),
 }
 MAKES = {"extract": "edgelets", "affinity": "affinity", "group": "groups"}
+CONTOUR_MEASURES = ("wt", "hh", "wt-sym")
+BASELINES = ("mean-field", "closed-walk")
 
 PRESETS: dict[str, dict[str, Any]] = {
     "contours": {"measure": "wt"},
+    "ridges": {"elements": "ridges", "measure": "wt"},
+    "edge-map": {"elements": "edge-map", "measure": "wt"},
     "regions": {"elements": "superpixels", "measure": "boundary"},
     "object": {"elements": "superpixels", "measure": "figure"},
     "depth": {"elements": "superpixels", "measure": "occlusion"},

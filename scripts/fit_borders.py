@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from bsds import photographs
+from datasets import photographs
 from drawings import drawing
 from fitting import BSDS500, fit, store
 from scipy import ndimage

@@ -4,13 +4,13 @@ import io
 from itertools import permutations
 from pathlib import Path
 
-import clutter
 import imageio.v3 as iio
 import numpy as np
 from PIL import Image
 from skimage import data
 
 import grouper
+from grouper.stimuli import clutter
 
 ROOT = Path(__file__).parent.parent
 
@@ -18,7 +18,7 @@ ROOT = Path(__file__).parent.parent
 def star_in_clutter(rng: np.random.Generator) -> np.ndarray:
     """Rows of x, y and angle: 80 edgelets on a five-pointed star among 300 random ones."""
     star = clutter.sample(clutter.polygon(10, (105, 48), -np.pi / 2), (np.arange(80) + rng.random(80)) / 80, rng)
-    rows = rng.permutation(np.r_[star, clutter.scatter(300, rng)])
+    rows = rng.permutation(np.r_[star, rng.random((300, 3)) * [clutter.SIDE, clutter.SIDE, np.pi]])
     rows[:, 2] %= np.pi
     return rows
 

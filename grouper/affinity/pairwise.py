@@ -18,13 +18,15 @@ FAINTEST = 1e-6
 NEAREST = 0.25
 
 
-def directed_matrix(edgelets: Edgelets, formula: Formula, spacing: Floats) -> sparse.csr_array:
+def directed_matrix(
+    edgelets: Edgelets, formula: Formula, spacing: Floats, neighbours: int = NEIGHBOURS
+) -> sparse.csr_array:
     """What each directed edgelet receives from those that precede it, scaled to a maximum of 1.
 
     Node 2i is edgelet i heading along its angle, and node 2i + 1 the same heading back.
     """
     n = len(edgelets)
-    near = nearest(edgelets.xy, NEIGHBOURS)
+    near = nearest(edgelets.xy, neighbours)
     pairs = sparse.csr_array((np.ones(near.size), near.ravel(), np.arange(n + 1) * near.shape[1]), shape=(n, n))
     sources, targets = (pairs + pairs.T).nonzero()
     entries = [(np.zeros(0), np.zeros(0, int), np.zeros(0, int))]

@@ -25,7 +25,7 @@ from grouper.steps import Step
     callback=options.finite,
     help="The difference that is just alike.  [default: 0.1 of the range; mexican-hat 0.2; contrast 10 degrees]",
 )
-@options.folder
+@options.batch
 def affinity(inputs: tuple[str, ...], **chosen: Any) -> Request:
     """Work out which elements support, attract or repel which.
 

@@ -2,7 +2,9 @@
 
 import logging
 import os
+import signal
 import sys
+import threading
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -10,11 +12,8 @@ from typing import Any, NamedTuple
 
 import click
 
-from grouper.batch import explain, run_batch
 from grouper.cli import options
-from grouper.errors import GrouperError
-from grouper.io.folder import STATE
-from grouper.io.journal import Entry
+from grouper.errors import GrouperError, explain
 from grouper.steps import MAKES, Step, mismatch
 
 
@@ -23,6 +22,10 @@ class Request(NamedTuple):
 
     inputs: Sequence[str]
     steps: list[Step]
+
+
+class Alone(click.Command):
+    """A command that is no step of a chain. It does its own work, and returns whether that succeeded."""
 
 
 class Chain(click.Group):
@@ -45,40 +48,58 @@ class Chain(click.Group):
             elif any(word in p.opts and isinstance(p, click.Option) and not p.is_flag for p in command.params):
                 pieces[-1].extend(value for value in [next(words, None)] if value is not None)
         ctx.meta["pieces"], ctx.meta["folder"] = pieces[1:], options.folder_among(args)
-        return super().parse_args(ctx, [*pieces[0], *(piece[0] for piece in pieces[1:])])
+        # A shell completes the last command of the line.
+        rest = pieces[-1] if ctx.resilient_parsing and pieces[1:] else [piece[0] for piece in pieces[1:]]
+        return super().parse_args(ctx, [*pieces[0], *rest])
 
     def invoke(self, ctx: click.Context) -> None:
-        folder: Path = ctx.meta["folder"]
-        _set_up_process()
+        from grouper.batch.task import log_to_stderr
+
+        log_to_stderr()
+        log = logging.getLogger("grouper")
+        if threading.current_thread() is threading.main_thread():
+            before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+            ctx.call_on_close(lambda: signal.signal(signal.SIGTERM, before))
         try:
-            if [piece[0] for piece in ctx.meta["pieces"]] == ["synth"]:
-                self._invoke_piece(ctx, ctx.meta["pieces"][0])
-                return
-            try:
-                inputs, steps = self._plan(ctx)
-            except click.UsageError:
-                if (folder / STATE).is_dir():
-                    Entry(folder).finish([])
-                raise
-            succeeded = run_batch(_paths(inputs) if inputs else None, steps, folder, _print)
+            status = 0 if self._run(ctx) else 1
         except BrokenPipeError:
             raise
-        except (GrouperError, OSError) as error:
-            logging.getLogger("grouper").error("%s", explain(error))
-            succeeded = False
-        ctx.exit(0 if succeeded else 1)
+        except (GrouperError, OSError, MemoryError) as error:
+            log.error("%s", explain(error))
+            status = 1
+        except KeyboardInterrupt:
+            log.error("interrupted; run this again to finish")
+            status = 130
+        ctx.exit(status)
+
+    def _run(self, ctx: click.Context) -> bool:
+        from grouper.batch import Settings
+        from grouper.batch.command import forget_previous, run_command
+
+        pieces = ctx.meta["pieces"]
+        if len(pieces) == 1 and isinstance(self.commands.get(pieces[0][0]), Alone):
+            return bool(self._invoke_piece(ctx, pieces[0]))
+        try:
+            inputs, steps = self._plan(ctx)
+        except click.UsageError:
+            forget_previous(ctx.meta["folder"])
+            raise
+        settings = Settings(ctx.meta["folder"], **ctx.meta.get("settings", {}))
+        return run_command(paths(inputs) if "-" in inputs else list(paths(inputs)), steps, settings, show)
 
     def _invoke_piece(self, ctx: click.Context, piece: list[str]) -> Any:
         name, command, args = self.resolve_command(ctx, piece)
         assert command is not None
-        return command.invoke(command.make_context(name, args, parent=ctx))
+        context = command.make_context(name, args, parent=ctx)
+        with context:
+            return command.invoke(context)
 
     def _plan(self, ctx: click.Context) -> Request:
         """The whole line as one request."""
         requests: list[Request] = []
         for piece in ctx.meta["pieces"] or ctx.fail("Missing command."):
-            if piece[0] == "synth":
-                ctx.fail("`synth` stands alone; pipe it, as in `grouper synth layers | grouper run -`.")
+            if isinstance(self.commands.get(piece[0]), Alone):
+                ctx.fail(f"`{piece[0]}` stands alone, and is no step of a chain; use a pipe.")
             requests.append(self._invoke_piece(ctx, piece))
         if any(request.inputs for request in requests[1:-1]):
             ctx.fail("Name the inputs after the first command or at the end of the line.")
@@ -88,7 +109,7 @@ class Chain(click.Group):
             ctx.fail("Name at least one image, table or folder.")
         kind = None
         for before, step in pairwise(steps):
-            kind = MAKES.get(before.name, "groups" if before.name == "export" else kind)
+            kind = MAKES.get(before.name, kind if before.name == "render" else "groups")
             if kind is None and step.name != "render":
                 ctx.fail(f"`render` cannot lead into `{step.name}` at the start of a chain; put it later.")
             if kind and (reason := mismatch(step.name, kind)):
@@ -96,19 +117,7 @@ class Chain(click.Group):
         return Request(inputs, steps)
 
 
-def _set_up_process() -> None:
-    # Nothing here gains from BLAS threads, and starting them costs time.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    handler = logging.StreamHandler()
-    handler.setFormatter(logging.Formatter("grouper: %(message)s"))
-    log = logging.getLogger("grouper")
-    log.handlers, log.propagate = [handler], False
-    log.setLevel(logging.INFO)
-    # A damaged TIFF gets our one line, without the decoder's own.
-    logging.getLogger("tifffile").disabled = True
-
-
-def _paths(inputs: Sequence[str]) -> Iterator[Path]:
+def paths(inputs: Sequence[str]) -> Iterator[Path]:
     """The named paths, with those on standard input in the place of a dash."""
     for name in inputs:
         lines = (os.fsdecode(line.rstrip(b"\r\n")) for line in sys.stdin.buffer) if name == "-" else [name]
@@ -119,5 +128,6 @@ def _paths(inputs: Sequence[str]) -> Iterator[Path]:
                 yield Path(line)
 
 
-def _print(path: Path) -> None:
+def show(path: Path) -> None:
+    """Print a result's path."""
     click.echo(os.fsencode(path))

@@ -14,8 +14,9 @@ from grouper.steps import Step
     type=click.Choice(["svg", "geojson", "csv", "json", "boundary", "mask", "labels"]),
     help="The last three are PNG images. A matrix's groups take csv or json.  [default: svg, or csv for a matrix]",
 )
-@options.folder
-def export(inputs: tuple[str, ...], format: str | None) -> Request:
+@options.pixel_size
+@options.batch
+def export(inputs: tuple[str, ...], format: str | None, pixel_size: str | None) -> Request:
     """Write contours, regions or groups for other programs.
 
     INPUTS are .groups.npz files; without any, the previous command's.
@@ -24,4 +25,4 @@ def export(inputs: tuple[str, ...], format: str | None) -> Request:
       grouper export --format geojson
       grouper run image.png export --format csv export --format mask
     """
-    return Request(inputs, [Step("export", {"format": format})])
+    return Request(inputs, [Step("export", {"format": format, "pixel_size": pixel_size})])

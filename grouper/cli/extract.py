@@ -1,5 +1,7 @@
 """`grouper extract`."""
 
+from typing import Any
+
 import click
 
 from grouper.cli import options
@@ -11,22 +13,35 @@ from grouper.steps import Step
 @options.inputs
 @click.option(
     "--elements",
-    type=click.Choice(["edgelets", "superpixels", "pixels", "bars"]),
+    type=click.Choice(["edgelets", "ridges", "edge-map", "superpixels", "pixels", "bars"]),
     default="edgelets",
-    help="What to take from an image. Bars are the separate marks of a display.",
+    help="What to take from an image: see above.",
 )
 @options.scale
+@options.polarity
+@options.page
+@options.pixel_size
 @options.angle_unit
-@options.folder
-def extract(inputs: tuple[str, ...], elements: str, scale: float | None, angle_unit: str | None) -> Request:
+@options.batch
+def extract(inputs: tuple[str, ...], **chosen: Any) -> Request:
     """Find edgelets or regions in images, or read edgelets from tables.
 
     INPUTS are images, tables with the columns x, y, angle and optionally strength, folders of
     either, or - for paths on standard input.
 
     \b
+      edgelets             pieces of boundary
+      ridges               pieces of thin dark or bright curves, with their widths
+      edge-map             pieces of boundary, if the image (or .npy file) is a map of edge probabilities
+      superpixels, pixels  regions
+      bars                 the separate marks of a display
+
+    \b
       grouper extract image.png
-      grouper extract image.png --elements superpixels
+      grouper extract image.png --elements ridges --polarity dark --pixel-size 0.25um
       grouper extract edgelets.csv --angle-unit degrees
     """
-    return Request(inputs, [Step("extract", {"elements": elements, "scale": scale, "angle_unit": angle_unit})])
+    if chosen["polarity"] and chosen["elements"] != "ridges":
+        raise click.UsageError("--polarity is only for ridges.")
+    chosen["polarity"] = None if chosen["polarity"] == "auto" else chosen["polarity"]
+    return Request(inputs, [Step("extract", dict(sorted(chosen.items())))])

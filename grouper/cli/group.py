@@ -7,7 +7,7 @@ import click
 
 from grouper.cli import options
 from grouper.cli.chain import Request
-from grouper.steps import Step
+from grouper.steps import BASELINES, Step
 
 DYNAMICS = click.Choice(["active-set", "replicator", "infection-immunization"])
 
@@ -28,8 +28,8 @@ def _point(_: click.Context, __: click.Parameter, value: str | None) -> tuple[fl
 @options.inputs
 @click.option(
     "--method",
-    type=click.Choice(["ess", "phase"]),
-    help="Peel off evolutionary stable strategies, or partition from front to back.  [default: follows the input]",
+    type=click.Choice(["ess", "phase", *BASELINES]),
+    help="See above.  [default: ess, or phase for attraction and repulsion]",
 )
 @options.groups
 @click.option("--dynamics", type=DYNAMICS, default="active-set", help="The last two start from the barycentre.")
@@ -50,7 +50,11 @@ def _point(_: click.Context, __: click.Parameter, value: str | None) -> tuple[fl
 @click.option("--distances", is_flag=True, help="Matrices: smaller entries mean more alike, as with divergences.")
 @click.option("--keep-diagonal", is_flag=True, help="Matrices: play the diagonal even if it is self-similarity.")
 @click.option(
-    "--repulsion", type=click.Path(dir_okay=False), metavar="FILE", help="Phase: a second matrix, of repulsion."
+    "--repulsion",
+    type=click.Path(dir_okay=False),
+    callback=options.absolute,
+    metavar="FILE",
+    help="Phase: a second matrix, of repulsion.",
 )
 @click.option(
     "--regularization",
@@ -58,12 +62,21 @@ def _point(_: click.Context, __: click.Parameter, value: str | None) -> tuple[fl
     callback=options.finite,
     help="Phase: the paper's delta, as a share of the mean degree.  [default: follows the input]",
 )
-@options.folder
+@click.option(
+    "--threshold", type=options.POSITIVE, callback=options.finite, help="Baselines: larger values keep fewer elements."
+)
+@options.batch
 def group(inputs: tuple[str, ...], **chosen: Any) -> Request:
     """Find the contours or regions in an affinity, or the groups in a matrix.
 
     INPUTS are .affinity.npz files, matrices (.npy, .npz, .mtx, .mat, .csv) or edge lists; without any,
     the previous command's. Entry i, j is the support that i receives from j, and an edge supports its target.
+
+    \b
+      ess          peel off evolutionary stable strategies
+      phase        partition from front to back
+      mean-field   a baseline for `affinity --measure hh --pairwise`: Hérault and Horaud's annealing
+      closed-walk  a baseline for `affinity --measure wt --pairwise`: Williams and Thornber's saliency
 
     \b
       grouper group --method ess

@@ -1,11 +1,18 @@
 """Options that several commands share."""
 
 import math
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any, TypeVar
 
 import click
 
+from grouper.errors import GrouperError
 from grouper.io.folder import DEFAULT
+from grouper.steps import CONTOUR_MEASURES
+from grouper.units import PixelSize
+
+F = TypeVar("F", bound=Callable[..., Any])
 
 
 def _not_empty(_: click.Context, __: click.Parameter, names: tuple[str, ...]) -> tuple[str, ...]:
@@ -21,15 +28,45 @@ def finite(_: click.Context, __: click.Parameter, value: float | None) -> float 
     return value
 
 
-MEASURES = click.Choice(
-    ["wt", "hh", "wt-sym", "contrast", "boundary", "occlusion", "figure", "similarity", "mexican-hat"]
-)
+def absolute(_: click.Context, __: click.Parameter, name: str | None) -> str | None:
+    """A path that holds in any worker."""
+    return name and str(Path(name).absolute())
+
+
+def _pixel_size(_: click.Context, __: click.Parameter, text: str | None) -> str | None:
+    try:
+        return None if text is None else "{:.12g}{}".format(*PixelSize.parse(text))
+    except GrouperError as error:
+        raise click.BadParameter(f"{error}.") from None
+
+
+def _setting(ctx: click.Context, param: click.Parameter, value: Any) -> None:
+    """Note an option that holds for the whole line, wherever it stands."""
+    if value and ctx.get_parameter_source(str(param.name)) == click.core.ParameterSource.COMMANDLINE:
+        ctx.meta.setdefault("settings", {})[param.name] = value
+    elif value:
+        ctx.meta.setdefault("settings", {}).setdefault(param.name, value)
+
+
+MEASURES = click.Choice([*CONTOUR_MEASURES, "contrast", "boundary", "occlusion", "figure", "similarity", "mexican-hat"])
 POSITIVE = click.FloatRange(min=0, min_open=True)
 
 inputs = click.argument("inputs", nargs=-1, type=click.Path(allow_dash=True, readable=False), callback=_not_empty)
 folder = click.option(
     "--dir", type=click.Path(file_okay=False), default=str(DEFAULT), expose_value=False, help="Folder for results."
 )
+pixel_size = click.option(
+    "--pixel-size",
+    metavar="SIZE",
+    callback=_pixel_size,
+    help="The side of a pixel, as in 0.25um, for lengths, widths and areas. Coordinates stay in pixels.",
+)
+polarity = click.option(
+    "--polarity",
+    type=click.Choice(["auto", "dark", "bright"]),
+    help="Ridges: the kind of curve to find.  [default: auto]",
+)
+page = click.option("--page", type=click.IntRange(min=1), metavar="N", help="The page of an image.  [default: 1]")
 scale = click.option(
     "--scale",
     type=click.FloatRange(min=1),
@@ -45,6 +82,27 @@ groups = click.option(
     metavar="N",
     help="Stop after N groups, or partition into N.  [default: follows the input]",
 )
+
+
+def batch(command: F) -> F:
+    """The options of every command that runs a batch."""
+    shared: dict[str, Any] = {"expose_value": False, "callback": _setting}
+    for option in (
+        click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.", **shared),
+        click.option("--force", is_flag=True, help="Redo results that are up to date.", **shared),
+        click.option(
+            "--jobs",
+            "-j",
+            type=click.IntRange(1, 1024),
+            metavar="N",
+            envvar="GROUPER_JOBS",
+            help="Work on N inputs at once.  [default: all cores]",
+            **shared,
+        ),
+        folder,
+    ):
+        command = option(command)
+    return command
 
 
 def folder_among(args: list[str]) -> Path:

@@ -17,7 +17,7 @@ from grouper.steps import Step
     type=click.Choice(["regions", "depth", "phase"]),
     help="For the phase method: the groups, their order, or the phase plane.  [default: depth if they are ordered]",
 )
-@options.folder
+@options.batch
 def render(inputs: tuple[str, ...], format: str, dpi: int | None, image: bool, view: str | None) -> Request:
     """Draw elements, an affinity or groups.
 

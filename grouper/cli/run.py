@@ -17,10 +17,13 @@ from grouper.steps import PRESETS
 @options.inputs
 @click.option("--preset", type=click.Choice(list(PRESETS)), default="contours", help="A named set of options.")
 @options.scale
+@options.polarity
+@options.page
+@options.pixel_size
 @options.angle_unit
 @click.option("--measure", type=options.MEASURES, help="Use this measure and not the preset's.")
 @options.groups
-@options.folder
+@options.batch
 @click.pass_context
 def run(ctx: click.Context, inputs: tuple[str, ...], preset: str, **given: Any) -> Request:
     """Run every stage and draw the result.
@@ -31,7 +34,7 @@ def run(ctx: click.Context, inputs: tuple[str, ...], preset: str, **given: Any) 
     \b
       grouper run image.png
       grouper run image.png --preset object export --format mask
-      grouper run photos/ --groups 10 --dir results
+      grouper run cracks/ --preset ridges --pixel-size 0.4mm --dir results report
     """
     chosen = PRESETS[preset] | {name: value for name, value in given.items() if value is not None}
     steps = []

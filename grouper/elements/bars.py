@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import ndimage
 
-from grouper.elements import FINE_PIXELS, checked
 from grouper.elements.planes import blur, opponent_planes
+from grouper.elements.scales import checked
 from grouper.model import Edgelets
 
 # Smaller marks are specks. So are those with less than this share of the typical area.
@@ -18,7 +18,7 @@ def extract_bars(image: ArrayLike, *, scale: float | None = None) -> Edgelets:
     """The centre, orientation and length of each mark that differs from the image's median colour."""
     from skimage.filters import threshold_otsu
 
-    pixels, finest = checked(image, scale, FINE_PIXELS)
+    pixels, finest = checked(image, scale)
     shape = pixels.shape[0], pixels.shape[1]
     planes = blur(opponent_planes(pixels, scale or finest), 0.6)
     height, width = planes.shape[1:]

@@ -6,8 +6,8 @@ Points are the rows of a table with the columns below.
 import math
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from grouper.elements.planes import sample
 from grouper.jit import kernel
 from grouper.model import Floats, Ints
 
@@ -84,17 +84,44 @@ def window(grid: Ints, x: float, y: float, radius: float) -> tuple[int, int, int
     return top, bottom, max(int(x - radius + 0.5), 0), min(int(x + radius + 1.5), grid.shape[1])
 
 
+def probe(planes: Floats, points: Floats, aside: ArrayLike, ahead: ArrayLike = 0, shrink: float = 1) -> Floats:
+    """Interpolate planes that are `shrink` times the size at places round each point, as (places, planes, points).
+
+    The places lie `ahead` along the tangent, and `aside` toward the tangent plus 90 degrees, in cells of `planes`.
+    """
+    places = np.array(np.broadcast_arrays(aside, ahead), np.float32).reshape(2, -1)
+    out = np.empty((places.shape[1], len(planes), len(points)), np.float32)
+    _probe(np.ascontiguousarray(planes), points, places, np.float32(shrink), out)
+    return out
+
+
 @kernel
+def _probe(planes: Floats, points: Floats, places: Floats, shrink: np.float32, out: Floats) -> None:
+    count, height, width = planes.shape
+    zero, one, last_x, last_y = np.float32(0), np.float32(1), np.float32(width - 1), np.float32(height - 1)
+    for k in range(len(out)):
+        aside, ahead = places[0, k], places[1, k]
+        for i in range(len(points)):
+            x = min(max(points[i, X] * shrink - aside * points[i, TY] + ahead * points[i, TX], zero), last_x)
+            y = min(max(points[i, Y] * shrink + aside * points[i, TX] + ahead * points[i, TY], zero), last_y)
+            left, top = np.uint32(x), np.uint32(y)
+            right, bottom = np.uint32(min(x + one, last_x)), np.uint32(min(y + one, last_y))
+            across, down = x - np.float32(left), y - np.float32(top)
+            for c in range(count):
+                upper = planes[c, top, left] + across * (planes[c, top, right] - planes[c, top, left])
+                lower = planes[c, bottom, left] + across * (planes[c, bottom, right] - planes[c, bottom, left])
+                out[k, c, i] = upper + down * (lower - upper)
+
+
+def parallel(field: Floats, points: Floats) -> Floats:
+    """The part of a probed field's magnitude that runs with each point's tangent, less the part that runs across."""
+    tx, ty = points[:, TX], points[:, TY]
+    return field[..., 1, :] * (ty * ty - tx * tx) - field[..., 2, :] * (2 * tx * ty)
+
+
 def colour_steps(planes: Floats, points: Floats) -> Floats:
     """The unit direction in which colour changes toward the side at the tangent plus 90 degrees."""
-    steps, sides = np.zeros((len(points), 3)), np.zeros((2, 3), np.float32)
-    for i in range(len(points)):
-        for side in range(2):
-            reach = side - 0.5
-            sample(planes, points[i, X] - reach * points[i, TY], points[i, Y] + reach * points[i, TX], sides, side)
-        size = 1e-24
-        for c in range(3):
-            size += (sides[1, c] - sides[0, c]) ** 2
-        for c in range(3):
-            steps[i, c] = (sides[1, c] - sides[0, c]) / math.sqrt(size)
+    before, after = probe(planes, points, (-0.5, 0.5))
+    step, steps = after - before, np.zeros((len(points), 3))
+    steps[:, : len(planes)] = (step / np.sqrt((step * step).sum(axis=0) + 1e-24)).T
     return steps

@@ -1,4 +1,4 @@
-"""An image as smooth opponent-colour planes, whatever its depth and range, and kernels that read them."""
+"""An image as smooth opponent-colour planes, whatever its depth and range."""
 
 import math
 
@@ -42,6 +42,11 @@ def opponent_planes(image: np.ndarray, scale: float = 1.0) -> Floats:
     return np.einsum("ij,jhw->ihw", np.array(OPPONENTS, np.float32), planes)
 
 
+def light(planes: Floats) -> Floats:
+    """The brightness among `opponent_planes`, with a range of about 1 even if only one colour is lit."""
+    return planes if len(planes) == 1 else opponent_planes(planes[0])
+
+
 def blur(planes: Floats, sigma: float, stride: int = 1) -> Floats:
     """Gaussian smoothing of each plane with its border repeated, at every `stride`-th row and column."""
     reach = math.ceil(2.5 * sigma)
@@ -78,17 +83,3 @@ def _convolve(planes: Floats, taps: Floats, stride: int) -> Floats:
             for x in range(out.shape[2]):
                 out[c, y, x] = row[x * stride]
     return out
-
-
-@kernel
-def sample(planes: Floats, x: float, y: float, out: Floats, row: int) -> None:
-    """Interpolate every plane at (x, y), or at the nearest point inside, into ``out[row]``."""
-    count, height, width = planes.shape
-    x, y = min(max(x, 0.0), width - 1.0), min(max(y, 0.0), height - 1.0)
-    left, top = np.uint64(x), np.uint64(y)
-    right, bottom = np.uint64(min(x + 1, width - 1.0)), np.uint64(min(y + 1, height - 1.0))
-    across, down = x - left, y - top
-    for c in range(count):
-        upper = planes[c, top, left] + across * (planes[c, top, right] - planes[c, top, left])
-        lower = planes[c, bottom, left] + across * (planes[c, bottom, right] - planes[c, bottom, left])
-        out[row, c] = upper + down * (lower - upper)

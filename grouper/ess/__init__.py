@@ -19,9 +19,9 @@ from grouper.ess.certificate import VERDICTS
 from grouper.ess.dynamics import DYNAMICS, Dynamics, evolve
 from grouper.ess.game import Game, make_game, support_for
 from grouper.ess.leftovers import assigned_labels
-from grouper.ess.peeling import ABANDONED, BONDED, FOUND, LEFT, Peeled, make_peeled, peel, peel_one, release_sinks
+from grouper.ess.peeling import ABANDONED, BONDED, FOUND, LEFT, Peeled, make_peeled, peel, release_sinks, take_out
 from grouper.ess.restarts import Found, restart
-from grouper.ess.search import Trail, make_trail
+from grouper.ess.search import Trail, make_trail, search
 from grouper.model import Floats, Grouping, Ints
 from grouper.network import MAX_NODES, square_matrix
 
@@ -161,7 +161,8 @@ def _peel_from_barycentre(
     while peeled.counts[LEFT] and peeled.counts[BONDED] < limit:
         nodes, x = evolve(dynamics, game, mass, low, max(high, -low))
         game.active[: len(nodes)] = nodes
-        if not peel_one(game, trail, peeled, twin, x, True):
+        depth = trail.depth[0]
+        if not take_out(game, trail, peeled, twin, search(game, trail, x, peeled.counts[LEFT]), depth, True):
             return
 
 

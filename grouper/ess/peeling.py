@@ -6,7 +6,7 @@ import numpy as np
 
 from grouper.ess.certificate import ESS, TIE, TIED
 from grouper.ess.game import GONE, OUTSIDE, SUNK, Game, earnings, is_dense, look_ahead
-from grouper.ess.search import NO_GROUP, OUT_OF_REACH, Trail, give_up, search, survey
+from grouper.ess.search import NO_GROUP, OUT_OF_REACH, Ending, Trail, give_up, search, survey
 from grouper.jit import kernel, prefetch
 from grouper.model import Bools, Floats, Ints
 
@@ -46,13 +46,13 @@ def _remove(slot: Ints, twin: Ints, node: int, mark: int) -> int:
 
 
 @kernel
-def peel_one(game: Game, trail: Trail, peeled: Peeled, twin: Ints, start: Floats, sinks: bool) -> bool:
-    """Take out the equilibrium that the population `start` leads to, and return whether there was one.
+def take_out(game: Game, trail: Trail, peeled: Peeled, twin: Ints, found: Ending, depth: int, sinks: bool) -> bool:
+    """Take out what a search that began at `depth` has found, and return whether that was an equilibrium.
 
     An equilibrium without bonds, such as a node that supports nobody, is taken only if `sinks` is set.
     """
-    counts, active, depth = peeled.counts, game.active, trail.depth[0]
-    x, outcome, payoff, margin, bonded = search(game, trail, start, counts[LEFT])
+    counts, active = peeled.counts, game.active
+    x, outcome, payoff, margin, bonded = found
     if outcome in (NO_GROUP, OUT_OF_REACH) or not (bonded or sinks):
         counts[ABANDONED] += outcome == OUT_OF_REACH
         give_up(game, trail, x, outcome, depth)
@@ -92,8 +92,9 @@ def peel(game: Game, trail: Trail, peeled: Peeled, twin: Ints, seeds: Ints, limi
                 last = trail.path[trail.depth[0]]
                 trail.on_path[last] = False
                 node = last if game.slot[last] > GONE and not trail.barren[last] else seed
-            game.active[0] = node
-            if not peel_one(game, trail, peeled, twin, np.ones(1), sinks):
+            game.active[0], depth, start = node, trail.depth[0], np.empty(1)
+            start[0] = 1.0
+            if not take_out(game, trail, peeled, twin, search(game, trail, start, peeled.counts[LEFT]), depth, sinks):
                 trail.barren[node] = True
 
 

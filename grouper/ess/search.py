@@ -27,6 +27,8 @@ SPARSE_LIMIT, DENSE_LIMIT = 1_200, 10_000
 # active set in every round, so that it must end.
 WANDER = 5_000_000
 
+Ending = tuple[Floats, int, float, float, bool]
+
 
 class Trail(NamedTuple):
     """What searches remember.
@@ -101,7 +103,7 @@ def _fits(game: Game, k: int) -> bool:
 
 
 @kernel
-def search(game: Game, trail: Trail, x: Floats, left: int) -> tuple[Floats, int, float, float, bool]:
+def search(game: Game, trail: Trail, x: Floats, left: int) -> Ending:
     """Find an equilibrium from the population x over the first active nodes, with `left` nodes in play.
 
     Returns its weights over the first active nodes, the outcome, its payoff, its margin over the best outsider,

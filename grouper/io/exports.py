@@ -21,23 +21,37 @@ def _rounded(points: Floats, edgelets: Edgelets) -> list[list[float]]:
     return list((points if edgelets.shape is None else points.round(3)).tolist())
 
 
-def _figures(grouping: Grouping, contour: Contour) -> dict[str, Any]:
+def figures_of(grouping: Grouping, contour: Contour) -> dict[str, Any]:
+    """A contour's figures, in physical units if the pixel's size is known."""
+    pixel, area = grouping.edgelets.pixel if grouping.edgelets is not None else None, contour.area
+    size = pixel.size if pixel else 1
     return {
         "label": contour.label,
         "closed": contour.closed,
         "salience": contour.salience,
-        "length": contour.length,
-        "bridged_length": contour.bridged_length,
-        "area": contour.area,
+        "length": size * contour.length,
+        "bridged_length": size * contour.bridged_length,
+        "area": None if area is None else size**2 * area,
         **members.certificate(grouping, contour.label),
+        **({} if contour.width is None else {"width": size * contour.width}),
+        **({"unit": pixel.unit} if pixel and pixel.unit else {}),
     }
+
+
+def caption(grouping: Grouping, contour: Contour) -> str:
+    """A contour's main figures in words."""
+    figures = figures_of(grouping, contour)
+    unit = figures.get("unit")
+    suffixes = {"length": f" {unit}", "area": f" {unit}\N{SUPERSCRIPT TWO}", "width": f" {unit}"}
+    sizes = (f"{name} {figures[name]:.4g}{end if unit else ''}" for name, end in suffixes.items() if figures.get(name))
+    return ", ".join([f"salience {contour.salience:.3g}", *sizes])
 
 
 def _json(grouping: Grouping, edgelets: Edgelets) -> str:
     order = np.argsort(grouping.labels, kind="stable")
     held = np.split(order, np.bincount(grouping.labels).cumsum())
     contours = [
-        _figures(grouping, c)
+        figures_of(grouping, c)
         | {"edgelets": held[c.label].tolist(), "points": _rounded(c.points, edgelets), "bridged": c.bridged.tolist()}
         for c in grouping.contours
     ]
@@ -54,16 +68,18 @@ def _geojson(grouping: Grouping, edgelets: Edgelets) -> str:
             geometry = {"type": "Polygon", "coordinates": [points]}
         elif len(points) == 1:
             geometry = {"type": "Point", "coordinates": points[0]}
-        properties = _figures(grouping, contour) | {"bridged": bridged}
+        properties = figures_of(grouping, contour) | {"bridged": bridged}
         features.append({"type": "Feature", "geometry": geometry, "properties": properties})
     return json.dumps({"type": "FeatureCollection", "features": features})
 
 
 def _csv(grouping: Grouping, edgelets: Edgelets) -> str:
-    lines = [",".join(("label", "point", "x", "y", "bridged", *CSV_FIGURES))]
+    columns = [*CSV_FIGURES, *["width"] * (edgelets.width is not None)]
+    columns += ["unit"] * bool(edgelets.pixel and edgelets.pixel.unit)
+    lines = [",".join(("label", "point", "x", "y", "bridged", *columns))]
     for contour in grouping.contours:
-        figures = _figures(grouping, contour) | {"closed": int(contour.closed)}
-        shared = ",".join("" if figures[name] is None else str(figures[name]) for name in CSV_FIGURES)
+        figures = figures_of(grouping, contour) | {"closed": int(contour.closed)}
+        shared = ",".join("" if figures[name] is None else str(figures[name]) for name in columns)
         points = zip(_rounded(contour.points, edgelets), [*contour.bridged, False], strict=True)
         lines += (f"{contour.label},{i},{x},{y},{int(bridged)},{shared}" for i, ((x, y), bridged) in enumerate(points))
     return "\n".join(lines)
@@ -78,8 +94,7 @@ def _svg(grouping: Grouping, edgelets: Edgelets) -> str:
         f'viewBox="{left} {top} {width} {height}" fill="none" stroke-width="{stroke:g}" stroke-linejoin="round">'
     ]
     for contour in grouping.contours:
-        figures = f"salience {contour.salience:.3g}, length {contour.length:.4g}"
-        figures += f", area {contour.area:.4g}" if contour.closed else ""
+        figures = caption(grouping, contour)
         lines.append(f'<g id="contour-{contour.label}" stroke="{colour_of(contour.label)}"><title>{figures}</title>')
         for bridged, points in contour.stretches():
             style = f' class="bridged" stroke-dasharray="{stroke:g}"' if bridged else ""
@@ -95,7 +110,7 @@ WRITERS: dict[str, Callable[[Grouping, Edgelets], str | np.ndarray]] = {
     "csv": _csv,
     "json": _json,
     "boundary": rasters.boundary,
-    "mask": rasters.mask,
+    "mask": lambda grouping, _: rasters.figure(grouping),
     "labels": rasters.labels,
 }
 MEMBER_WRITERS = {"csv": members.as_csv, "json": members.as_json}

@@ -7,17 +7,31 @@ from collections.abc import Iterator
 from pathlib import Path
 
 DEFAULT = Path("grouper-out")
-# The hidden subfolder that holds claimed names and the journal.
+# The hidden subfolder that holds claimed names, the journal and the record of work done.
 STATE = ".grouper"
 
-IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".gif", ".webp", ".pgm", ".ppm", ".pbm", ".jp2")
+IMAGE_SUFFIXES: tuple[str, ...] = (
+    ".png",
+    ".jpg",
+    ".jpeg",
+    ".tif",
+    ".tiff",
+    ".bmp",
+    ".gif",
+    ".webp",
+    ".pgm",
+    ".ppm",
+    ".pbm",
+    ".jp2",
+)
+IMAGE_SUFFIXES += (".jpe", ".jfif", ".mpo", ".avif", ".pnm", ".pfm", ".j2k", ".btf")
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".dat")
 MATRIX_SUFFIXES = (".npy", ".npz", ".mtx", ".mat")
 # In a folder, .txt and .dat files are more often notes than tables.
 SOURCE_SUFFIXES = (*IMAGE_SUFFIXES, ".csv", ".tsv")
 STAGED = re.compile(r"\.(edgelets|regions|affinity|groups)\.npz$")
-DRAWN_OR_EXPORTED = re.compile(
-    r"\.(edgelets|regions|affinity|groups|contours|members|boundary|mask|labels)\.(png|csv)$"
+PRODUCT = re.compile(
+    r"\.(edgelets|regions|affinity|groups|contours|members|boundary|mask|labels)\.(png|csv)$|^summary-[0-9a-f]{8}\.csv$"
 )
 
 
@@ -45,15 +59,38 @@ def claim_name(folder: Path, wanted: str, owner: Path) -> str:
             if (names / name).read_bytes() == identity:
                 return name
             name += "-" + hashlib.sha256(identity).hexdigest()[:6]
+        except OSError:
+            # On a full disk, an empty claim would keep the name from its owner.
+            (names / name).unlink(missing_ok=True)
+            raise
 
 
-def files_under(folder: Path, suffixes: tuple[str, ...]) -> Iterator[Path]:
-    """Files with one of `suffixes` at any depth, in order, leaving out hidden ones, pictures and exports."""
-    holds_results = (folder / STATE).is_dir()
-    for path in sorted(folder.iterdir()):
-        if path.name.startswith(".") or (holds_results and DRAWN_OR_EXPORTED.search(path.name)):
+def stage_name(folder: Path, path: Path, kind: str) -> str:
+    """The start of the names in `folder` of whatever is made from a stage file."""
+    name = path.name.removesuffix(f".{kind}.npz")
+    head, dot, rest = name.partition(".")
+    return name if path.parent.samefile(folder) else claim_name(folder, head, path.parent / head) + dot + rest
+
+
+def reserve_name(folder: Path, path: Path) -> None:
+    """Claim an input's name before any worker starts on it, so that the order of the inputs decides between twins."""
+    if path.is_file() and (staged := STAGED.search(path.name)):
+        stage_name(folder, path, staged[1])
+    elif path.is_file() and path.suffix != ".npz":
+        claim_name(folder, path.stem, path)
+
+
+def files_under(folder: Path) -> Iterator[tuple[Path, OSError | None]]:
+    """Files at any depth, in order, without hidden ones or grouper's products; and folders that cannot be listed."""
+    try:
+        holds_results, paths = (folder / STATE).is_dir(), sorted(folder.iterdir())
+    except OSError as error:
+        yield folder, OSError(error.errno, error.strerror)
+        return
+    for path in paths:
+        if path.name.startswith(".") or (holds_results and PRODUCT.search(path.name)):
             continue
         if path.is_dir():
-            yield from () if path.is_symlink() else files_under(path, suffixes)
-        elif path.name.lower().endswith(suffixes):
-            yield path
+            yield from () if path.is_symlink() else files_under(path)
+        else:
+            yield path, None

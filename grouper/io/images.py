@@ -3,27 +3,33 @@
 import logging
 import warnings
 from pathlib import Path
+from tokenize import TokenError
 from typing import BinaryIO
 
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from grouper.errors import GrouperError
+from grouper.io.files import DAMAGE
 from grouper.model import MAX_PIXELS
 
 TIFF_SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
-FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "PPM", "JPEG2000")
+FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "PPM", "JPEG2000", "AVIF")
 
 
-def read_image(path: str | Path) -> np.ndarray:
-    """The first page of an image file as (height, width) or (height, width, 3). Its content decides its format."""
+def read_image(path: str | Path, *, page: int | None = None) -> np.ndarray:
+    """A page of an image file, counting from 1, as (height, width) or (height, width, 3).
+
+    The file's content decides its format.
+    """
+    index = 0 if page is None else page - 1
     with Path(path).open("rb") as file, warnings.catch_warnings(action="ignore"):
         head = file.read(26)
         if not head:
             raise GrouperError("the file is empty")
         file.seek(0)
         try:
-            pixels, pages = _read_tiff(file) if head[:4] in TIFF_SIGNATURES else _read_other(file, head)
+            pixels, pages = _read_tiff(file, index) if head[:4] in TIFF_SIGNATURES else _read_other(file, head, index)
         except (GrouperError, MemoryError):
             raise
         except UnidentifiedImageError:
@@ -32,9 +38,19 @@ def read_image(path: str | Path) -> np.ndarray:
             raise GrouperError(f"the image is past the limit of {MAX_PIXELS:,} pixels") from None
         except Exception as error:  # Decoders raise many types on damaged data.
             raise GrouperError(f"the image is truncated or damaged ({error})") from None
-    if pages > 1:
-        logging.getLogger("grouper").warning("%s: reading the first of %d pages", path, pages)
+    if pages > 1 and page is None:
+        logging.getLogger("grouper").warning("%s: reading the first of %d pages; --page picks another", path, pages)
     return _flatten(pixels)
+
+
+def read_array(path: str | Path) -> np.ndarray:
+    """The array in a .npy file, without any axes of length 1 beyond two."""
+    try:
+        array = np.lib.format.open_memmap(path, "r")
+    except (*DAMAGE, TokenError, SyntaxError):
+        raise GrouperError("not an array of numbers that NumPy saved, or a damaged one") from None
+    _check_size(array.size)
+    return np.array(array.squeeze() if array.ndim > 2 else array)
 
 
 def _check_size(pixels: int) -> None:
@@ -42,12 +58,20 @@ def _check_size(pixels: int) -> None:
         raise GrouperError(f"the image has {pixels:,} pixels, past the limit of {MAX_PIXELS:,}")
 
 
-def _read_other(file: BinaryIO, head: bytes) -> tuple[np.ndarray, int]:
+def _check_page(index: int, pages: int) -> None:
+    if not 0 <= index < pages:
+        raise GrouperError(f"there is no page {index + 1}; the file has {pages}")
+
+
+def _read_other(file: BinaryIO, head: bytes, index: int) -> tuple[np.ndarray, int]:
     image: Image.Image = Image.open(file, formats=FORMATS)
     _check_size(image.width * image.height)
     # A camera's MPO file holds a preview, not a second page.
     pages = 1 if image.format == "MPO" else getattr(image, "n_frames", 1)
-    if image.format == "PNG" and head[24] == 16 and head[25] != 0:
+    _check_page(index, pages)
+    if index:
+        image.seek(index)
+    elif image.format == "PNG" and head[24] == 16 and head[25] != 0:
         # Pillow keeps only the high byte of 16-bit colour.
         import imagecodecs
 
@@ -61,11 +85,12 @@ def _read_other(file: BinaryIO, head: bytes) -> tuple[np.ndarray, int]:
     return np.asarray(image), pages
 
 
-def _read_tiff(file: BinaryIO) -> tuple[np.ndarray, int]:
+def _read_tiff(file: BinaryIO, index: int) -> tuple[np.ndarray, int]:
     import tifffile
 
     with tifffile.TiffFile(file) as tiff:
-        page = tiff.pages.first
+        _check_page(index, len(tiff.pages))
+        page = tiff.pages[index].aspage()
         _check_size(max(page.imagewidth * page.imagelength, page.size // 5))
         planes, _, height, width, samples = page.shaped
         pixels = np.moveaxis(page.asarray().reshape(page.shaped)[:, 0], 0, 2).reshape(height, width, planes * samples)
@@ -79,8 +104,9 @@ def _read_tiff(file: BinaryIO) -> tuple[np.ndarray, int]:
             pixels = paper[..., :3] * paper[..., 3:4]
         elif kind == "CIELAB":
             file.seek(0)
-            pixels = np.asarray(Image.open(file, formats=["TIFF"]).convert("RGB"))
-            return pixels, len(tiff.pages)
+            image = Image.open(file, formats=["TIFF"])
+            image.seek(index)
+            return np.asarray(image.convert("RGB")), len(tiff.pages)
         else:
             pixels = _colour_and_alpha(pixels, page.extrasamples)
         return _upright(pixels, page.tags.valueof("Orientation", 1)), len(tiff.pages)

@@ -6,7 +6,6 @@ only if that one's two lines come directly before its own first, which cannot be
 
 import json
 import os
-import uuid
 from pathlib import Path
 
 from grouper.errors import GrouperError
@@ -20,7 +19,7 @@ class Entry:
     """One command's place in the journal. Creating it records the start."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder, self._token = folder, uuid.uuid4().hex[:12]
+        self._folder, self._token = folder, os.urandom(6).hex()
         self._journal, self._outputs = folder / STATE / "journal", folder / STATE / "previous.json"
         self._journal.parent.mkdir(parents=True, exist_ok=True)
         self._position = self._append("start")

@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 
 from grouper.model import PER_GROUP, Affinity, Contour, Edgelets, Grouping, Partition, Regions, Relations, Result
+from grouper.units import PixelSize
 
 EDGELET_ARRAYS = ("xy", "angle", "strength", "polarity", "contrast")
+OPTIONAL = {"length": "bar_length", "width": "ridge_width", "shade": "ridge_shade"}
 AFFINITY_ARRAYS = ("mass", "node", "element", "link_ends", "link_weight", "spacing")
 GROUP_ARRAYS = ("labels", "weights", *PER_GROUP)
 OVERLAP = ("member_weights", "members", "member_offsets")
@@ -21,7 +23,7 @@ REPULSION = tuple(f"repulsion_{name}" for name in CSR)
 def arrays_of(result: Result) -> dict[str, Any]:
     """The arrays of a result and of its elements."""
     if isinstance(result, Regions):
-        return _named(result, *REGION_ARRAYS) | {"image_shape": result.shape}
+        return _named(result, *REGION_ARRAYS) | {"image_shape": result.shape} | _pixel_arrays(result.pixel)
     if isinstance(result, Relations):
         arrays = _named(result, "regularization", "n_groups", "least_criterion") | _scipy_layout(result.attraction)
         return arrays | _parts(result.repulsion, REPULSION) | arrays_of(result.elements)
@@ -29,7 +31,8 @@ def arrays_of(result: Result) -> dict[str, Any]:
         arrays = _named(result, *PARTITION_ARRAYS, "labels", "weights", "criterion", "eigenvalue", "names")
         return arrays | ({} if result.elements is None else arrays_of(result.elements))
     if isinstance(result, Edgelets):
-        arrays = _named(result, *EDGELET_ARRAYS) | ({} if result.length is None else {"bar_length": result.length})
+        arrays = _named(result, *EDGELET_ARRAYS) | _pixel_arrays(result.pixel)
+        arrays |= {OPTIONAL[name]: value for name, value in _named(result, *OPTIONAL).items()}
         return arrays | ({"image_shape": result.shape, "image_spacing": result.spacing} if result.shape else {})
     arrays = {} if result.edgelets is None else arrays_of(result.edgelets)
     if isinstance(result, Affinity):
@@ -39,15 +42,25 @@ def arrays_of(result: Result) -> dict[str, Any]:
         arrays |= _parts(result.overlap, OVERLAP)
     if result.edgelets is None:
         return arrays
-    contours = result.contours
+    contours, size = result.contours, (result.edgelets.pixel or PixelSize(1)).size
+    if result.edgelets.width is not None:
+        arrays["width"] = size * np.array([c.width for c in contours], float)
     return arrays | {
         "points": np.concatenate([np.zeros((0, 2)), *(c.points for c in contours)]),
         "bridged": np.concatenate([np.zeros(0, bool), *(np.append(c.bridged, False) for c in contours)]),
         "offsets": np.cumsum([0, *(len(c.points) for c in contours)]),
         "closed": np.array([c.closed for c in contours], bool),
-        "length": np.array([c.length for c in contours], float),
-        "area": np.array([c.area for c in contours], float),
+        "length": size * np.array([c.length for c in contours], float),
+        "area": size**2 * np.array([c.area for c in contours], float),
     }
+
+
+def _pixel_arrays(pixel: PixelSize | None) -> dict[str, Any]:
+    return {"pixel_size": pixel.size, "pixel_unit": pixel.unit} if pixel else {}
+
+
+def _pixel(archive: Mapping[str, Any]) -> PixelSize | None:
+    return PixelSize.parse(f"{archive['pixel_size']} {archive['pixel_unit']}") if "pixel_size" in archive else None
 
 
 def _named(result: Result, *names: str) -> dict[str, Any]:
@@ -77,10 +90,12 @@ def _edgelets(archive: Mapping[str, Any]) -> Edgelets:
     xy, angle, strength, polarity, contrast = (np.ascontiguousarray(archive[name], float) for name in EDGELET_ARRAYS)
     spacing = shape = None
     if "image_shape" in archive:
-        height, width = archive["image_shape"]
-        spacing, shape = float(archive["image_spacing"]), (int(height), int(width))
+        rows, columns = archive["image_shape"]
+        spacing, shape = float(archive["image_spacing"]), (int(rows), int(columns))
         _require(spacing > 0 and min(shape) > 0)
-    return Edgelets(xy, angle, strength, polarity.astype(np.int8), contrast, spacing, shape, archive.get("bar_length"))
+    length, width, shade = map(archive.get, OPTIONAL.values())
+    optional = length, width, None if shade is None else str(shade), _pixel(archive)
+    return Edgelets(xy, angle, strength, polarity.astype(np.int8), contrast, spacing, shape, *optional)
 
 
 def _sparse(archive: Mapping[str, Any], names: tuple[str, ...], shape: tuple[int, int]) -> Any:
@@ -99,7 +114,8 @@ def _regions(archive: Mapping[str, Any]) -> Regions:
     )
     _require(colour.shape == (n, 3) and grain.shape == enclosure.shape == (n,))
     _require(pairs.shape == (*border.shape, 2) and boundary.shape == border.shape)
-    return Regions(tiles, (height, width), colour, grain, enclosure, _indices(pairs, n), border, boundary)
+    pairs = _indices(pairs, n)
+    return Regions(tiles, (height, width), colour, grain, enclosure, pairs, border, boundary, _pixel(archive))
 
 
 def _elements(archive: Mapping[str, Any]) -> Edgelets | Regions:
@@ -148,8 +164,9 @@ def _grouping(archive: Mapping[str, Any]) -> Grouping:
     edgelets = _edgelets(archive)
     _require(points.shape == (offsets[-1], 2) == (len(bridged), 2) and (np.diff(offsets) > 0).all())
     _require(len(edgelets) == n and len(closed) == k)
+    scores, widths = arrays["scores"].tolist(), edgelets.group_widths(arrays["labels"], k)
     contours = tuple(
-        Contour(group + 1, points[a:b], bridged[a : b - 1], bool(closed[group]), float(arrays["scores"][group]))
+        Contour(group + 1, points[a:b], bridged[a : b - 1], bool(closed[group]), scores[group], widths[group])
         for group, (a, b) in enumerate(pairwise(offsets))
     )
     return Grouping(**arrays, contours=contours, edgelets=edgelets)

@@ -1,20 +1,15 @@
 """The groups of a matrix as text for other programs, with the nodes' names."""
 
-import csv
-import io
 import json
 import math
-from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 
-from grouper.io.text import number
+from grouper.io.spreadsheets import table
 from grouper.model import Grouping, Partition
 
 FIGURES = ("status", "reason", "cohesiveness", "margin")
-# A spreadsheet runs a cell that starts with one of these.
-FORMULA = ("=", "+", "-", "@", "\t", "\r", "\n")
 
 
 def certificate(grouping: Grouping, label: int) -> dict[str, Any]:
@@ -47,16 +42,3 @@ def as_csv(grouping: Grouping) -> str:
         rows += ((node, label, weight, *figures) for node, weight in zip(nodes.tolist(), weights.tolist(), strict=True))
     names = names_of(grouping).tolist()
     return table(("node", "label", "weight", *FIGURES), ((names[row[0]], *row[1:]) for row in sorted(rows)))
-
-
-def table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
-    """CSV text. The first cell of each row may be a user's name, and stays text."""
-    output = io.StringIO()
-    writer = csv.writer(output)
-    writer.writerow(header)
-    writer.writerows((_inert(str(row[0])), *row[1:]) for row in rows)
-    return output.getvalue().removesuffix("\n")
-
-
-def _inert(name: str) -> str:
-    return f"'{name}" if name.lstrip(" ").startswith(FORMULA) and math.isnan(number(name)) else name

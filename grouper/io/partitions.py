@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from grouper.errors import GrouperError
-from grouper.io.members import names_of, table
-from grouper.io.rasters import label_type
+from grouper.io.members import names_of
+from grouper.io.rasters import borders, figure, label_type
+from grouper.io.spreadsheets import table
 from grouper.model import Partition, Regions
 from grouper.outlines import outlines
 from grouper.palette import colour_of
@@ -21,11 +22,11 @@ def content(found: Partition, format: str) -> str | np.ndarray:
             raise GrouperError(f"these groups are no regions, so they have no {format}; export csv or json")
         return _members_csv(found) if format == "csv" else _members_json(found)
     if format == "mask":
-        return np.uint8(255 * (len(found) > 1)) * (found.labels == 1)
+        return figure(found)
     if format == "labels":
         return found.labels.astype(label_type(len(found)))
     if format == "boundary":
-        return _boundary(found)
+        return np.uint8(255) * borders(found.labels)
     figures = _region_figures(found, regions)
     if format == "csv":
         return table(list(figures[0]), (list(row.values()) for row in figures))
@@ -55,21 +56,16 @@ def _members_json(found: Partition) -> str:
 
 
 def _region_figures(found: Partition, regions: Regions) -> list[dict[str, Any]]:
-    """Each group's figures, with its area in pixels and its centre."""
+    """Each group's figures, with its area, physical if the pixel's size is known, and its centre."""
     labels = found.labels.ravel()
     area = np.bincount(labels)[1:]
     y, x = (np.bincount(labels, place.ravel())[1:] / area for place in np.indices(regions.shape, np.int32))
-    places = zip(area.tolist(), x.round(3).tolist(), y.round(3).tolist(), strict=True)
+    size, unit = regions.pixel or (1, "")
+    places = zip((size**2 * area).tolist(), x.round(3).tolist(), y.round(3).tolist(), strict=True)
     return [
-        row | dict(zip(("area", "x", "y"), place, strict=True))
+        row | dict(zip(("area", "x", "y"), place, strict=True)) | ({"unit": unit} if unit else {})
         for row, place in zip(_figures(found), places, strict=True)
     ]
-
-
-def _boundary(found: Partition) -> np.ndarray:
-    """255 where the next pixel to the right or below is in another group."""
-    labels = np.pad(found.labels, (0, 1), "edge")
-    return np.uint8(255) * ((found.labels != labels[:-1, 1:]) | (found.labels != labels[1:, :-1]))
 
 
 def _regions_json(found: Partition, figures: list[dict[str, Any]], shapes: list[Any]) -> str:

@@ -1,9 +1,9 @@
-"""Contours as images of the source's size."""
+"""Contours and regions as images of the source's size."""
 
 import numpy as np
 
 from grouper.errors import GrouperError
-from grouper.model import MAX_PIXELS, Contour, Edgelets, Grouping, Ints
+from grouper.model import MAX_PIXELS, Bools, Contour, Edgelets, Grouping, Ints, Partition
 
 
 def _canvas(edgelets: Edgelets, dtype: type) -> np.ndarray:
@@ -66,11 +66,20 @@ def labels(grouping: Grouping, edgelets: Edgelets) -> np.ndarray:
     return image
 
 
-def mask(grouping: Grouping, edgelets: Edgelets) -> np.ndarray:
-    """255 at the pixel centres inside the most salient closed contour, and 0 everywhere if none is closed."""
+def figure(found: Grouping | Partition) -> np.ndarray:
+    """255 inside the most salient closed contour, or in the front one of several regions; else 0."""
+    if isinstance(found, Partition):
+        return np.uint8(255 * (len(found) > 1)) * (found.labels == 1)
     from skimage.draw import polygon
 
-    image = _canvas(edgelets, np.uint8)
-    for contour in [contour for contour in _by_salience(grouping) if contour.closed][-1:]:
+    assert found.edgelets is not None
+    image = _canvas(found.edgelets, np.uint8)
+    for contour in [contour for contour in _by_salience(found) if contour.closed][-1:]:
         image[polygon(contour.points[:, 1], contour.points[:, 0], image.shape)] = 255
     return image
+
+
+def borders(regions: np.ndarray) -> Bools:
+    """Where the next pixel to the right or below is in another region."""
+    padded = np.pad(regions, (0, 1), "edge")
+    return np.asarray((regions != padded[:-1, 1:]) | (regions != padded[1:, :-1]))

@@ -15,8 +15,9 @@ def write_stimulus(stimulus: np.ndarray | Edgelets, truth: Ints, folder: Path, n
     path, labels = folder / f"{name}.{'csv' if isinstance(stimulus, Edgelets) else 'png'}", folder / f"{name}.truth.npy"
     with replacing(path) as file:
         if isinstance(stimulus, Edgelets):
-            table = np.c_[stimulus.xy, stimulus.angle, stimulus.length]
-            np.savetxt(file, table, "%.4f", ",", header="x,y,angle,length", comments="")
+            lengths = [] if stimulus.length is None else [stimulus.length]
+            table = np.column_stack([stimulus.xy, stimulus.angle, *lengths])
+            np.savetxt(file, table, "%.4f", ",", header="x,y,angle" + ",length" * len(lengths), comments="")
         else:
             iio.imwrite(file, stimulus, extension=".png")
     with replacing(labels) as file:

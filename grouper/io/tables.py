@@ -40,6 +40,12 @@ def read_table(path: str | Path, *, angle_unit: str | None = None) -> Edgelets:
     return Edgelets.from_arrays(values[:, :2], angle, *map(table.get, COLUMNS[3:]))
 
 
+def names_columns(path: Path) -> bool:
+    """Whether a table has a header that names x, y and angle."""
+    with text.opened(path, errors="replace") as (top, _):
+        return bool(_layout(top)[2])
+
+
 def _heading(cell: str) -> tuple[str, str | None]:
     """The column that a heading such as "Angle (deg)" or "x_px" names, and the angle unit that it states."""
     match = re.fullmatch(r"([a-z]+)(?:\s*[(\[](.*)[)\]]|[ _.](px|pixels?|[mnuµc]?m|deg\w*|rad\w*))?", cell.lower())

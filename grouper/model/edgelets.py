@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from grouper.errors import GrouperError
 from grouper.model.arrays import Bools, Floats, Ints
+from grouper.units import PixelSize
 
 MAX_EDGELETS = 500_000
 
@@ -35,6 +37,12 @@ class Edgelets:
         The image's height and width. None for a table.
     length : (n,)
         Sizes, if the edgelets are bars that have them.
+    width : (n,)
+        For ridges, the curve's full width at half its contrast, in pixels.
+    shade
+        For ridges, "dark" or "bright".
+    pixel
+        The physical size of a pixel, or of a table's unit, if it is known.
     """
 
     xy: Floats
@@ -45,14 +53,16 @@ class Edgelets:
     spacing: float | None = None
     shape: tuple[int, int] | None = None
     length: Floats | None = None
+    width: Floats | None = None
+    shade: str | None = None
+    pixel: PixelSize | None = None
 
     def __post_init__(self) -> None:
         n = self.angle.size
         if n > MAX_EDGELETS:
             raise GrouperError(f"{n:,} edgelets is past the limit of {MAX_EDGELETS:,}")
-        shapes = {"xy": (n, 2), "angle": (n,), "strength": (n,), "polarity": (n,), "contrast": (n, 3)}
-        for name, shape in (shapes if self.length is None else shapes | {"length": (n,)}).items():
-            values = getattr(self, name)
+        for name, values in self._arrays().items():
+            shape = {"xy": (n, 2), "contrast": (n, 3)}.get(name, (n,))
             if values.shape != shape:
                 raise GrouperError(f"{name} has shape {values.shape}, but {n} edgelets need {shape}")
             if not np.isfinite(values).all():
@@ -65,10 +75,17 @@ class Edgelets:
 
     def subset(self, chosen: Ints | Bools) -> Edgelets:
         """The edgelets that an index or a mask picks."""
-        arrays: tuple[np.ndarray, ...] = self.xy, self.angle, self.strength, self.polarity, self.contrast
-        xy, angle, strength, polarity, contrast = (array[chosen] for array in arrays)
-        length = None if self.length is None else self.length[chosen]
-        return Edgelets(xy, angle, strength, polarity, contrast, self.spacing, self.shape, length)
+        return replace(self, **{name: values[chosen] for name, values in self._arrays().items()})
+
+    def group_widths(self, labels: Ints, groups: int) -> list[float | None]:
+        """The median width in each group from 1, if these are ridges."""
+        if self.width is None:
+            return [None] * groups
+        sizes, ranked = np.bincount(labels, minlength=groups + 1), self.width[np.lexsort((self.width, labels))]
+        return list(ranked[(sizes.cumsum() - (sizes + 1) // 2)[1:]].tolist())
+
+    def _arrays(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if isinstance(value, np.ndarray)}
 
     @property
     def extent(self) -> tuple[float, float, float, float]:

@@ -66,6 +66,8 @@ class Contour:
         For each segment, whether it completes a gap where there were no edgelets.
     salience
         From 0 to 1, on one scale for all images.
+    width
+        For a ridge, the median of its edgelets' widths.
     """
 
     label: int
@@ -73,6 +75,7 @@ class Contour:
     bridged: Bools
     closed: bool
     salience: float
+    width: float | None = None
 
     @property
     def length(self) -> float:
@@ -125,6 +128,7 @@ class Grouping:
         Salience: the cohesiveness, times the mean strength if the elements are edgelets.
     status, reason : (k,)
         "ess" for a certified evolutionary stable strategy; "nash" for any other equilibrium, with the reason.
+        A baseline's groups are "uncertified".
     cohesiveness : (k,)
         The payoff that every member earns at the equilibrium.
     margin : (k,)

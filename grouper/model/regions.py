@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from grouper.model.arrays import Bools, Floats, Ints
+from grouper.units import PixelSize
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +31,8 @@ class Regions:
         Elements that touch, the lower number first, and the length that they share.
     boundary : (m,)
         From 0 to 1, the level up to which a boundary keeps the pair apart. Those above any level are closed.
+    pixel
+        The physical size of one of the image's pixels, if it is known.
     """
 
     tiles: Ints
@@ -40,6 +43,7 @@ class Regions:
     pairs: Ints
     border: Floats
     boundary: Floats
+    pixel: PixelSize | None = None
 
     def __len__(self) -> int:
         return len(self.colour)

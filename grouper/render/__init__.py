@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+import threading
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import matplotlib
+import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from grouper.errors import GrouperError
@@ -22,6 +27,7 @@ from grouper.render.plane import draw_plane
 # The longer side of a scene, in inches.
 SIDE = 6.0
 DPI = 200
+_LOCK = threading.Lock()
 # Without dates and random names, the same result gives the same bytes.
 METADATA: dict[str, dict[str, None]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
@@ -73,11 +79,23 @@ def save_picture(figure: Figure, path: Path, dpi: int | None = None) -> None:
     """Write a PNG, SVG or PDF file, as the suffix of `path` says."""
     kind = path.suffix[1:]
     options: dict[str, Any] = {"pil_kwargs": {"compress_level": 3}} if kind == "png" else {}
-    with (
-        replacing(path) as file,
-        matplotlib.rc_context({"svg.hashsalt": "grouper", "pdf.fonttype": 42}),
-        warnings.catch_warnings(),
-    ):
+    with _drawing(), replacing(path) as file:
+        figure.savefig(file, format=kind, dpi=dpi or DPI, metadata=METADATA[kind], **options)
+
+
+def pixels_of(figure: Figure, side: int) -> np.ndarray:
+    """A figure as RGB, with about twice `side` pixels on its longer side."""
+    figure.set_dpi(2 * side / max(figure.get_size_inches()))
+    with _drawing():
+        canvas = FigureCanvasAgg(figure)
+        canvas.draw()
+    return np.array(canvas.buffer_rgba())[..., :3]
+
+
+@contextmanager
+def _drawing() -> Iterator[None]:
+    """Matplotlib's settings belong to the process, and a Dask worker may have several threads."""
+    with _LOCK, matplotlib.rc_context({"svg.hashsalt": "grouper", "pdf.fonttype": 42}), warnings.catch_warnings():
         # A letter that the font lacks is drawn as a box.
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        figure.savefig(file, format=kind, dpi=dpi or DPI, metadata=METADATA[kind], **options)
+        yield

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
-from PIL import Image
 from scipy import sparse
 
 from grouper.model import Affinity, Edgelets, Floats, Grouping, Relations
 from grouper.palette import colour_of
+from grouper.thumbnails import levels
 
 # The image is shown at no more than this many pixels a side, and this share of its contrast.
 BACKDROP_SIDE = 1800
@@ -17,20 +17,9 @@ BACKDROP_CONTRAST = 0.62
 MOST_TIES = 30_000
 
 
-def levels(image: np.ndarray) -> Floats:
-    """The image at a size fit to show, as (height, width, 1 or 3) values from 0 to 1."""
-    shrink = -(-max(image.shape[:2]) // BACKDROP_SIDE)
-    channels = np.moveaxis(np.atleast_3d(image), 2, 0)
-    small = np.dstack([np.asarray(Image.fromarray(c.astype(np.float32)).reduce(shrink)) for c in channels])
-    low, high = np.quantile(small[::2, ::2], [0.001, 0.999])
-    if high <= low:
-        low, high = small.min(), small.max()
-    return np.asarray(np.clip((small - low) / (high - low), 0, 1) if high > low else np.ones_like(small), np.float32)
-
-
 def backdrop(axes: Axes, image: np.ndarray) -> None:
     """The image, paled so that lines stand out on its darkest parts."""
-    (height, width), level = image.shape[:2], levels(image)
+    (height, width), level = image.shape[:2], levels(image, BACKDROP_SIDE)
     pale = 255 * (1 - BACKDROP_CONTRAST * (1 - (level + level.mean(axis=2, keepdims=True)) / 2))
     pixels = np.broadcast_to(pale.astype(np.uint8), (*level.shape[:2], 3))
     axes.imshow(pixels, extent=(-0.5, width - 0.5, height - 0.5, -0.5))
@@ -71,9 +60,10 @@ def links(axes: Axes, affinity: Affinity) -> None:
     _add(axes, scene.xy[affinity.link_ends[visible] // 2], colors=colours, linewidths=1.3 * _pen(scene))
 
 
-def bars(axes: Axes, shown: Edgelets, colours: Floats) -> None:
+def bars(axes: Axes, shown: Edgelets, colours: Floats, width: float | None = None) -> None:
     """Every edgelet in a colour of its own."""
-    _add(axes, _dashes(shown), colors=colours, linewidths=min(35 / np.sqrt(len(shown) + 1), 3) + 0.3, capstyle="round")
+    width = width or min(35 / np.sqrt(len(shown) + 1), 3) + 0.3
+    _add(axes, _dashes(shown), colors=colours, linewidths=width, capstyle="round")
 
 
 def relations(axes: Axes, shown: Relations) -> None:

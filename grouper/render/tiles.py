@@ -11,7 +11,8 @@ from scipy import ndimage
 from grouper.model import Floats, Ints, Partition, Regions
 from grouper.outlines import outlines
 from grouper.render.colours import group_colours, shows_depth
-from grouper.render.layers import levels
+from grouper.render.layers import BACKDROP_SIDE
+from grouper.thumbnails import levels
 
 # No more tiles than this get an outline, and no more layers a number.
 MOST_OUTLINES, MOST_NUMBERS = 5_000, 40
@@ -22,7 +23,7 @@ def draw_tiles(
 ) -> None:
     """Outlined elements; or tinted groups, numbered depth layers, or a figure on its faded ground."""
     light = regions.colour[:, :1].clip(0, 1).astype(np.float32)
-    picture = light[regions.tiles] if image is None else levels(image)
+    picture = light[regions.tiles] if image is None else levels(image, BACKDROP_SIDE)
     labels = regions.tiles if found is None else (found.element_labels - 1)[regions.tiles]
     depth = found is not None and shows_depth(found, view)
     if found is not None and len(found) > 1:

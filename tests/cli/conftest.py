@@ -22,6 +22,7 @@ def picture():
 def run(tmp_path, monkeypatch, picture):
     """Run a command line in a folder that holds image.png, and check its exit status."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("GROUPER_JOBS", "1")
     picture("image.png")
 
     def run(line, status=0, stdin=None):

@@ -11,7 +11,7 @@ import pytest
 from grouper import cues, load
 from grouper.affinity import MEASURES
 from grouper.cli import main, options
-from grouper.cli.synth import DISPLAYS, IMAGES
+from grouper.cli.synth import DISPLAYS, IMAGES, SCENES
 from grouper.io.exports import WRITERS
 from grouper.io.files import digest
 from grouper.io.journal import Entry
@@ -86,7 +86,7 @@ def test_a_bad_input_gets_one_line_and_the_rest_finish(run):
     Path("broken.png").write_text("not a picture")
     result = run("extract broken.png missing.png image.png", status=1)
     assert result.paths == [Path("grouper-out/image.edgelets.npz")]
-    broken, missing, _ = result.stderr.splitlines()
+    broken, missing, *_ = result.stderr.splitlines()
     assert broken.startswith("grouper: broken.png: not an image")
     assert missing == "grouper: missing.png: no such file or directory"
 
@@ -165,7 +165,7 @@ def test_the_commands_offer_what_the_library_has():
     formats = next(param for param in main.commands["export"].params if param.name == "format")
     assert list(formats.type.choices) == list(WRITERS)
     assert set(options.MEASURES.choices) == {*MEASURES, *cues.MEASURES}
-    assert list(STIMULI) == [*IMAGES, *DISPLAYS]
+    assert list(STIMULI) == [*SCENES, *IMAGES, *DISPLAYS]
 
 
 def test_help_does_not_import_numpy():

@@ -1,4 +1,4 @@
-"""Read a local copy of BSDS500, laid out as images/SPLIT/*.jpg and groundTruth/SPLIT/*.mat."""
+"""Read local copies of data sets. BSDS500 is laid out as images/SPLIT/*.jpg and groundTruth/SPLIT/*.mat."""
 
 from collections.abc import Container, Iterator
 from pathlib import Path
@@ -21,3 +21,9 @@ def segmentations(root: Path, split: str) -> Iterator[np.ndarray]:
     """The regions that the first person drew on each photograph."""
     for path in sorted((root / "groundTruth" / split).glob("*.mat")):
         yield loadmat(path)["groundTruth"].flat[0]["Segmentation"].item()
+
+
+def with_masks(root: Path) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Each picture in images/ with the grey mask of the same stem in masks/."""
+    for path in sorted((root / "images").iterdir()):
+        yield iio.imread(path), iio.imread(next((root / "masks").glob(f"{path.stem}.*")), mode="L")

@@ -1,0 +1,36 @@
+"""`grouper score`."""
+
+import click
+
+from grouper.cli import options
+from grouper.cli.chain import Request
+from grouper.steps import Step
+
+
+@click.command()
+@options.inputs
+@click.option(
+    "--truth",
+    type=click.Path(exists=True),
+    callback=options.absolute,
+    help="A file, or a folder of files with the sources' stems.  [default: the .truth.npy beside the source]",
+)
+@click.option(
+    "--tolerance",
+    type=options.POSITIVE,
+    callback=options.finite,
+    metavar="PIXELS",
+    help="How far apart boundaries may be.  [default: 0.75% of the diagonal]",
+)
+@options.batch
+def score(inputs: tuple[str, ...], truth: str | None, tolerance: float | None) -> Request:
+    """Compare groups with ground truth.
+
+    INPUTS are .groups.npz files; without any, the previous command's. The truth is a label for each edgelet or
+    node (.npy or a table), or a picture of regions, a mask or lines, or an annotation of BSDS500.
+
+    \b
+      grouper synth star --count 10 | grouper run - score
+      grouper run photos/ score --truth masks/
+    """
+    return Request(inputs, [Step("score", {"truth": truth, "tolerance": tolerance})])

@@ -1,0 +1,131 @@
+"""Edgelets along the centres of thin curves: in an image, or in another detector's map of edges."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import ndimage
+
+from grouper.elements import LEAST_STRENGTH
+from grouper.elements.context import reconsider
+from grouper.elements.edges import MAGNITUDE
+from grouper.elements.planes import light, opponent_planes
+from grouper.elements.scales import CROWDED, checked, coarse_to_fine, placed
+from grouper.elements.spacing import SPACING
+from grouper.elements.valleys import Valleys
+from grouper.errors import GrouperError
+from grouper.model import Edgelets, Floats
+from grouper.perceptron import fitted
+
+SIGNS = {"dark": 1, "bright": -1}
+# Fainter edgelets are kept than for boundaries, since they carry a crack through its gaps.
+FAINTEST = 0.08
+# Curves narrower than this many cells may be finer than they look.
+RESOLVED = 2.3
+
+
+def extract_ridges(image: ArrayLike, *, polarity: str | None = None, scale: float | None = None) -> Edgelets:
+    """Find edgelets along thin curves, such as cracks, membranes or fibres, with the width at each.
+
+    Parameters
+    ----------
+    image : (height, width) or (height, width, 3)
+        Any real type and range.
+    polarity
+        "dark" or "bright" curves. By default, whichever the image shows more of; the result's `shade` says which.
+    scale
+        Read the image this many times smaller. By default a large image is reduced, and then read in more detail
+        until its curves are resolved.
+    """
+    if polarity not in (None, *SIGNS):
+        raise GrouperError(f"the polarity must be dark or bright, not {polarity!r}")
+    pixels, finest = checked(image, scale)
+
+    def read(scale: float, coarser: Edgelets | None) -> Edgelets:
+        plane = light(opponent_planes(pixels, scale))
+        settled = polarity or (coarser.shade if coarser is not None and _sure(coarser) > 50 else None)
+        found = [_ridges(plane, shade, pixels.shape, scale) for shade in ([settled] if settled else SIGNS)]
+        return max(found, key=lambda pair: pair[1])[0]
+
+    return _resolved(pixels, scale, finest, read)
+
+
+def _ridges(plane: Floats, shade: str, shape: tuple[int, ...], scale: float) -> tuple[Edgelets, float]:
+    """The edgelets of one shade, and the depth that the sure ones add up to."""
+    valleys = Valleys(SIGNS[shade] * plane)
+    features = valleys.features()
+    strength = reconsider(fitted("ridges.context"), valleys.points, features, fitted("ridges")(features))
+    edgelets = _select(valleys, strength, FAINTEST, shape, scale)
+    return replace(edgelets, shade=shade), float(strength**4 @ valleys.points[:, MAGNITUDE])
+
+
+def extract_edge_map(probability: ArrayLike, *, scale: float | None = None) -> Edgelets:
+    """Edgelets along the crests of a map of edge probabilities, each as strong as the map is there.
+
+    Parameters
+    ----------
+    probability : (height, width)
+        From 0 to 1, or the whole range of 8 or 16 bits. Edges may be thick or thin, and dark on white.
+    scale
+        As for `extract_ridges`.
+    """
+    pixels, finest = checked(probability, scale)
+    chances = _chances(pixels)
+
+    def read(scale: float, _: Edgelets | None) -> Edgelets:
+        valleys = Valleys(-opponent_planes(chances, scale), grain=0.02)
+        # A thin crest has its full value only at some pixels, so the greatest one nearby counts.
+        column, row = np.rint(placed(valleys.points, valleys.shape, chances.shape)[0]).astype(int).T
+        peaks = ndimage.maximum_filter(chances, 2 * round(scale) + 1)
+        strength = peaks[row.clip(0, len(peaks) - 1), column.clip(0, peaks.shape[1] - 1)]
+        return _select(valleys, strength.astype(float), LEAST_STRENGTH, pixels.shape, scale)
+
+    return replace(_resolved(pixels, scale, finest, read), width=None)
+
+
+def _chances(pixels: np.ndarray) -> Floats:
+    """A map as probabilities, with 0 off the edges."""
+    channels = np.atleast_3d(pixels)
+    low, high = float(pixels.min()), float(pixels.max())
+    whole = pixels.dtype.kind == "u" and pixels.itemsize <= 2 and high > 1
+    full = float(np.iinfo(pixels.dtype).max) if whole else 1.0
+    if low < -1e-3 or high > 1.001 * full:
+        raise GrouperError(f"an edge map must run from 0 to 1 or have 8 or 16 bits; this runs from {low:g} to {high:g}")
+    if np.ptp(channels[::3, ::3].astype(np.float32), axis=2).max() > 0.1 * full:
+        raise GrouperError("an edge map must be grey, but this is in colour")
+    chances = (channels[..., 0] / np.float32(full)).astype(np.float32).clip(0, 1)
+    return 1 - chances if np.median(chances[::3, ::3]) > 0.5 else chances
+
+
+def _select(valleys: Valleys, strength: Floats, least: float, shape: tuple[int, ...], scale: float) -> Edgelets:
+    points = valleys.points[strength > least]
+    edgelets = Edgelets.from_arrays(*placed(points, valleys.shape, shape), strength[strength > least])
+    return replace(edgelets, spacing=SPACING * scale, shape=(shape[0], shape[1]), width=scale * valleys.widths(points))
+
+
+def _sure(edgelets: Edgelets) -> float:
+    """The length of likely curves, in spacings."""
+    return float(edgelets.strength[edgelets.strength > 0.5].sum())
+
+
+def _resolved(
+    image: np.ndarray, scale: float | None, finest: float, read: Callable[[float, Edgelets | None], Edgelets]
+) -> Edgelets:
+    """Read in more detail while the curves are too thin to measure, unless that loses them in the grain."""
+    scales = coarse_to_fine(image, scale, finest)
+    found = read(coarser := next(scales), None)
+    for scale in scales:
+        assert found.width is not None
+        seen = _sure(found) > 20
+        if len(found) >= CROWDED or (
+            seen and np.quantile(found.width[found.strength > 0.5], 0.25) > RESOLVED * coarser
+        ):
+            break
+        finer = read(scale, found)
+        if seen and _sure(finer) * scale < 0.7 * _sure(found) * coarser:
+            break
+        found, coarser = finer, scale
+    return found
