@@ -1,14 +1,9 @@
-"""From groups of edgelets to ordered polylines with their gaps bridged.
-
-End 2i is the front of edgelet i and end 2i + 1 its back. `partner` holds the end that each is joined to, or -1.
-"""
+"""From groups of edgelets to ordered polylines with their gaps bridged. Ends are numbered as in `chains`."""
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
-from grouper.jit import kernel
+from grouper.chains import Chains, longest_chains
 from grouper.junctions import meet
 from grouper.model import Affinity, Bools, Contour, Floats, Ints
 
@@ -18,30 +13,24 @@ GAP = 2.2
 LIKELY = 0.4
 
 
-def _joined(affinity: Affinity, labels: Ints) -> tuple[Ints, Floats]:
-    """Each end's partner once the members of each group are joined end to end, and the direction that it faces."""
-    xy, angle = affinity.edgelets.xy, affinity.edgelets.angle
+def _joined(affinity: Affinity, labels: Ints) -> tuple[Chains, Floats]:
+    """The members of each group joined end to end, and the direction that each end faces."""
+    angle = affinity.edgelets.angle
     outward = np.repeat(np.c_[np.cos(angle), np.sin(angle)], 2, axis=0)
     outward[1::2] *= -1
-    partner, other_end = np.full(2 * len(xy), -1), np.arange(2 * len(xy)) ^ 1
-    linked = (np.bincount(affinity.link_ends.ravel() // 2, minlength=len(xy)) > 0) & (labels > 0)
-    size, members = np.ones(2 * len(xy), np.int64), np.bincount(labels[linked], minlength=labels.max(initial=0) + 1)
-
-    order = np.argsort(-affinity.link_weight, kind="stable")[: np.count_nonzero(affinity.link_weight > LIKELY)]
-    _join(affinity.link_ends[order], np.ones(len(order), bool), labels, members, partner, other_end, size)
+    linked = (np.bincount(affinity.link_ends.ravel() // 2, minlength=len(angle)) > 0) & (labels > 0)
+    joined = Chains(labels, np.bincount(labels[linked], minlength=labels.max(initial=0) + 1))
+    joined.join_likely(affinity.link_ends, affinity.link_weight, LIKELY)
     for _ in range(2):
-        loose = np.flatnonzero((partner < 0) & np.repeat(linked, 2))
+        loose = np.flatnonzero((joined.partner < 0) & np.repeat(linked, 2))
         if len(loose):
-            gaps, may_close = _gaps(loose, affinity, outward[loose], labels[loose // 2], size[loose])
-            _join(gaps, may_close, labels, members, partner, other_end, size)
-    return partner, outward
+            joined.join(*_gaps(loose, affinity, outward[loose], labels[loose // 2], joined.size[loose]))
+    return joined, outward
 
 
-def chains(affinity: Affinity, figure: Bools) -> Ints:
+def chain_labels(affinity: Affinity, figure: Bools) -> Ints:
     """Labels from 1, longest first, for the chains that the edgelets of a figure form; 0 for the ground."""
-    partner, n = _joined(affinity, figure.astype(np.int64))[0], len(figure)
-    ends = np.flatnonzero(partner >= 0)
-    chain = connected_components(coo_array((ends + 1, (ends // 2, partner[ends] // 2)), shape=(n, n)), False)[1]
+    chain = _joined(affinity, figure.astype(np.int64))[0].numbers()
     rank = np.argsort(np.argsort(-np.bincount(chain, figure), kind="stable"))
     return np.asarray((rank[chain] + 1) * figure)
 
@@ -51,8 +40,9 @@ def trace(affinity: Affinity, labels: Ints, salience: Floats) -> tuple[Contour, 
     xy, spacing = affinity.edgelets.xy, affinity.spacing
     if not len(salience):
         return ()
-    partner, outward = _joined(affinity, labels)
-    exits, starts = _longest_chains(partner, labels, len(salience))
+    joined, outward = _joined(affinity, labels)
+    partner = joined.partner
+    exits, starts = longest_chains(partner, labels, len(salience))
     points, bridged, index = _bridge(xy[exits // 2], outward[exits], starts, spacing[exits // 2])
     if (shape := affinity.edgelets.shape) is not None:
         # An image's edge runs on past its last edgelet; a thin line, whose cap was dropped, a little further.
@@ -70,26 +60,6 @@ def trace(affinity: Affinity, labels: Ints, salience: Floats) -> tuple[Contour, 
     return tuple(contours) if affinity.edgelets.width is None else meet(contours, float(spacing[0]))
 
 
-@kernel
-def _join(ends: Ints, may_close: Bools, labels: Ints, members: Ints, partner: Ints, far: Ints, size: Ints) -> None:
-    """Accept links in order while their ends are free. A loop must hold most of its group.
-
-    For a free end, `far` is the other end of its chain and `size` the chain's number of edgelets.
-    """
-    for link in range(len(ends)):
-        e, f = ends[link, 0], ends[link, 1]
-        label = labels[e >> 1]
-        if label == 0 or label != labels[f >> 1] or max(partner[e], partner[f]) >= 0:
-            continue
-        if far[e] != f:
-            left, right = far[e], far[f]
-            far[left], far[right] = right, left
-            size[left] = size[right] = size[e] + size[f]
-        elif not (may_close[link] and size[e] >= 3 and size[e] > 0.6 * members[label]):
-            continue
-        partner[e], partner[f] = f, e
-
-
 def _gaps(ends: Ints, affinity: Affinity, outward: Floats, labels: Ints, size: Ints) -> tuple[Ints, Bools]:
     """Plausible joins between the loose ends of each group, best first, and whether each may close a loop."""
     xy, spacing = affinity.edgelets.xy[ends // 2], affinity.spacing[ends // 2]
@@ -105,32 +75,6 @@ def _gaps(ends: Ints, affinity: Affinity, outward: Floats, labels: Ints, size: I
     return np.c_[ends[i[kept]], ends[j[kept]]], (
         r < np.where(facing > 0.2, 0.15 * shorter, np.minimum(0.1 * shorter, 2))
     )[kept]
-
-
-@kernel
-def _longest_chains(partner: Ints, labels: Ints, groups: int) -> tuple[Ints, Ints]:
-    """The ends by which each group's longest chain leaves its edgelets, and where each group starts among them.
-
-    A loop repeats its first edgelet.
-    """
-    seen = np.zeros(len(labels), np.bool_)
-    first, longest = np.zeros(groups + 1, np.int64), np.zeros(groups + 1, np.int64)
-    for loops in range(2):
-        for start in range(len(partner)):
-            if labels[start >> 1] == 0 or seen[start >> 1] or (partner[start ^ 1] >= 0 and not loops):
-                continue
-            end, count = start, loops
-            while end >= 0 and not seen[end >> 1]:
-                seen[end >> 1] = True
-                end, count = partner[end] ^ 1, count + 1
-            if count > longest[labels[start >> 1]]:
-                first[labels[start >> 1]], longest[labels[start >> 1]] = start, count
-    exits, starts = np.empty(len(labels) + groups, np.int64), np.zeros(groups + 1, np.int64)
-    for label in range(1, groups + 1):
-        end, starts[label] = first[label], starts[label - 1] + longest[label]
-        for place in range(starts[label - 1], starts[label]):
-            exits[place], end = end, partner[end] ^ 1
-    return exits[: starts[groups]], starts
 
 
 def _bridge(xy: Floats, heading: Floats, starts: Ints, spacing: Floats) -> tuple[Floats, Bools, Ints]:

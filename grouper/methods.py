@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from grouper.contours import chains, trace
+from grouper.contours import chain_labels, trace
 from grouper.errors import GrouperError
 from grouper.ess import ess_groups
 from grouper.model import Affinity, Contour, Edgelets, Floats, Grouping, Ints
@@ -57,7 +57,7 @@ def figure_edgelets(
     if not affinity.group_limit:
         raise GrouperError(f"{method} is defined on a measure between single edgelets; use `affinity --pairwise`")
     labels, weights = _by_edgelet(affinity, baseline_groups(affinity.matrix, method=method, threshold=threshold))
-    labels = chains(affinity, labels > 0)
+    labels = chain_labels(affinity, labels > 0)
     totals = np.bincount(labels, weights, 1)[1:]
     found = uncertified(labels, weights / np.r_[1, totals][labels], totals / totals.max(initial=1e-300))
     return _traced(affinity, found, at)

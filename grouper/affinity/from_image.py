@@ -7,6 +7,7 @@ An image's texture lines up as well as its outlines do, so here the cue carries 
 import numpy as np
 
 from grouper.affinity.competition import Beliefs, Prior, compete
+from grouper.affinity.forks import without_forks
 from grouper.affinity.links import LinkModel, find_links
 from grouper.affinity.neighbours import nearest
 from grouper.model import Edgelets, Floats
@@ -30,7 +31,8 @@ def infer(edgelets: Edgelets, bends: Floats) -> tuple[Beliefs, Floats]:
     odds = np.minimum(fit["odds"] * (strength / (1 - strength)) ** fit["power"], 50)
     # The surer a boundary is, the less likely it is to stop.
     prior = Prior(odds, fit["open_end"] * (1 - strength) ** 0.7, follows=np.ones((1, 1)), figure_kinds=1)
-    return compete(links._replace(ratio=links.ratio.sum(axis=1, keepdims=True)), prior, SWEEPS), spacing
+    beliefs = compete(links._replace(ratio=links.ratio.sum(axis=1, keepdims=True)), prior, SWEEPS)
+    return without_forks(beliefs), spacing
 
 
 def _link_model(bends: Floats, fit: dict[str, float]) -> LinkModel:
