@@ -10,6 +10,7 @@ from typing import Any, TypeVar, cast
 import numba
 from llvmlite import ir
 from numba.core import event, types
+from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import intrinsic, overload
 
 from grouper import warming
@@ -32,7 +33,9 @@ def kernel(function: F) -> F:
     def call(*args: Any) -> Any:
         if not compiled.overloads:
             signature = tuple(map(numba.typeof, args))
-            compiled.targetctx.refresh()
+            # The slow part of loading comes before the turn.
+            with global_compiler_lock:
+                compiled.targetctx.refresh()
             with ExitStack() as held:
                 if compiled.stats.cache_path:
                     _lock(function.__code__.co_filename, held, wait=True)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import grouper
+from grouper.io.arrays import read_array
 from grouper.job import Job, shown
 from grouper.model import elements_of
 
@@ -17,8 +18,6 @@ READING = ("undirected", "distances")
 
 def read_pixels(path: Path, page: int | None) -> Any:
     """An image, or an edge map that NumPy saved."""
-    from grouper.io.images import read_array
-
     return read_array(path) if path.suffix.lower() == ".npy" else grouper.read_image(path, page=page)
 
 

@@ -8,7 +8,7 @@ from scipy import sparse
 import grouper
 from grouper.affinity import from_table, wt
 from grouper.affinity.competition import Beliefs
-from grouper.affinity.links import Links, find_links
+from grouper.affinity.links import find_links
 
 
 def _default(edgelets: grouper.Edgelets, _: None = None) -> np.ndarray:
@@ -36,7 +36,7 @@ def _without_competition(edgelets: grouper.Edgelets, doubt: float) -> np.ndarray
         kept, figure = chance > 0.005, np.zeros(len(edgelets))
         np.maximum.at(figure, links.ends // 2, chance[:, None])
         evidence = figure * np.log(doubt * figure / (1 - figure) + 1e-9).clip(0)
-        return Beliefs(Links(links.ends[kept], links.geometry[kept], ratio[kept]), chance[kept], figure, evidence)
+        return Beliefs(links.ends[kept], chance[kept], figure, evidence, links.geometry[kept])
 
     with patch.object(from_table, "compete", alone):
         return _default(edgelets)

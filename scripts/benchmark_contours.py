@@ -1,4 +1,4 @@
-"""Time the contour job beside scikit-image's SLIC and normalized cut, and on growing inputs.
+"""Time the contour job beside scikit-image's SLIC and normalized cut.
 
 Usage: python scripts/benchmark_contours.py [PHOTOGRAPH ...]. Without any, it uses those that scikit-image ships.
 Figures are CPU seconds on one thread, the best of three runs, so start-up and compiling are left out.
@@ -23,9 +23,9 @@ import grouper
 from grouper.cli import main as cli
 
 
-def seconds(job: Callable[..., object], *args: object, runs: int = 3) -> float:
+def seconds(job: Callable[..., object], *args: object) -> float:
     times = []
-    for _ in range(runs):
+    for _ in range(3):
         start = time.process_time()
         job(*args)
         times.append(time.process_time() - start)
@@ -39,7 +39,7 @@ def normalized_cut(image: np.ndarray) -> None:
 
 def three_commands(path: Path) -> None:
     """The same stages through the command line: decoding the image and writing three files are included."""
-    done = CliRunner().invoke(cli, ["extract", str(path), "affinity", "group", "--dir", str(path.parent)])
+    done = CliRunner().invoke(cli, ["extract", str(path), "affinity", "group", "--force", "--dir", str(path.parent)])
     assert done.exit_code == 0, done.stderr
 
 
@@ -57,27 +57,12 @@ def compare(photographs: list[np.ndarray], scratch: Path) -> None:
         print(f"{name}: {times.mean():.3f} s each, {ratio:.1f} times as fast ({worst:.1f} on the worst photograph)")
 
 
-def growth() -> None:
-    def every_detail(image: np.ndarray) -> None:
-        grouper.group_edgelets(grouper.edgelet_affinity(grouper.extract_edgelets(image, scale=1)))
-
-    for tiles in (2, 7):
-        image = np.tile(data.coffee(), (tiles, tiles, 1))
-        default, full = seconds(grouper.find_contours, image), seconds(every_detail, image)
-        print(f"{image.size / 3e6:.1f} MP: {default:.2f} s by default, {full:.2f} s at scale 1")
-    for count in (400, 10_000, 100_000):
-        x, y, angle = np.random.default_rng(0).uniform(0, np.pi, (3, count))
-        table = grouper.Edgelets.from_arrays(np.c_[x, y], angle)
-        print(f"a table of {count:,} edgelets: {seconds(grouper.find_contours, table, runs=2):.2f} s")
-
-
 def main() -> None:
     shipped = data.astronaut(), data.chelsea(), data.coffee(), data.rocket(), data.stereo_motorcycle()[0]
     photographs = [grouper.read_image(path) for path in sys.argv[1:]]
     photographs = photographs or [np.asarray(ImageOps.fit(Image.fromarray(image), (481, 321))) for image in shipped]
     with tempfile.TemporaryDirectory() as scratch:
         compare(photographs, Path(scratch))
-    growth()
 
 
 if __name__ == "__main__":

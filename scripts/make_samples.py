@@ -1,12 +1,17 @@
 """Write the samples in data/ and the manual's pictures. Usage: python scripts/make_samples.py"""
 
 import io
+import shutil
+import subprocess
+import sys
+import tempfile
 from itertools import permutations
 from pathlib import Path
 
 import imageio.v3 as iio
 import numpy as np
 from PIL import Image
+from playwright.sync_api import sync_playwright
 from skimage import data
 
 import grouper
@@ -35,18 +40,51 @@ def ratings(rng: np.random.Generator) -> str:
     return "\n".join(lines) + "\n"
 
 
-def panel(source: np.ndarray | grouper.Edgelets, height: int, measure: str | None = None) -> Image.Image:
+def fitted(picture: Image.Image, height: int) -> np.ndarray:
+    size = round(picture.width * height / picture.height), height
+    return np.asarray(picture.convert("RGB").resize(size, Image.Resampling.LANCZOS))
+
+
+def panel(source: np.ndarray | grouper.Edgelets, height: int, measure: str | None = None) -> np.ndarray:
+    """A source before any grouping, or after that of a measure or of "contours" or "ridges"."""
     buffer = io.BytesIO()
     image = source if isinstance(source, np.ndarray) else None
-    if measure:
+    if measure is None and image is not None:
+        return fitted(Image.fromarray(image), height)
+    if measure is None:
+        found = source
+    elif measure in ("contours", "ridges"):
+        found = grouper.find_contours(grouper.extract_ridges(source) if measure == "ridges" else source)
+    else:
         found = grouper.partition(
             grouper.relate(source if image is None else grouper.extract_regions(image), measure=measure)
         )
-    else:
-        found = grouper.find_contours(source)
     grouper.draw(found, image).savefig(buffer, dpi=200)
-    picture = Image.open(buffer).convert("RGB")
-    return picture.resize((round(picture.width * height / picture.height), height), Image.Resampling.LANCZOS)
+    return fitted(Image.open(buffer), height)
+
+
+def write(name: str, *rows: list[np.ndarray]) -> None:
+    pixels = np.vstack(
+        [np.hstack([np.pad(one, ((3, 3), (3, 3), (0, 0)), constant_values=255) for one in row]) for row in rows]
+    )
+    iio.imwrite(ROOT / f"docs/{name}.jpg", pixels, quality=86, subsampling=0)
+
+
+def photograph_report() -> None:
+    """A report of the samples and a bad file, with the pointer on a coin. This needs Chromium."""
+    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
+        photos = shutil.copytree(ROOT / "data", Path(scratch) / "photos")
+        (photos / "cut short.jpg").write_bytes((photos / "coffee.jpg").read_bytes()[:9000])
+        subprocess.run(
+            [sys.executable, "-m", "grouper", "run", "photos", "--pixel-size", "0.4mm", "report"], cwd=scratch
+        )
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(
+            viewport={"width": 1200, "height": 540}
+        )
+        page.goto(next(Path(scratch).glob("*/*.html")).as_uri())
+        coin = page.locator("figure").nth(1).locator("g .line").last.bounding_box()
+        page.mouse.move(coin["x"] + coin["width"] - 2, coin["y"] + coin["height"] / 2)
+        page.screenshot(path=ROOT / "docs/report.jpg", quality=86)
 
 
 def main() -> None:
@@ -56,12 +94,18 @@ def main() -> None:
     np.savetxt(star, star_in_clutter(np.random.default_rng(0)), "%.3f", ",", header="x,y,angle", comments="")
     (ROOT / "data/ratings.txt").write_text(ratings(np.random.default_rng(0)))
     sources = [grouper.read_image(ROOT / "data" / name) for name in ("coffee.jpg", "coins.png")]
-    panels = [np.asarray(panel(source, 440)) for source in (*sources, grouper.read_table(star))]
-    iio.imwrite(ROOT / "docs/samples.jpg", np.hstack(panels), quality=88, subsampling=0)
+    scenes = *sources, grouper.synthesize("fibres", rng=1)[0], grouper.read_table(star)
+    after = [
+        panel(*pair) for pair in zip(scenes, [280] * 4, ("contours", "contours", "ridges", "contours"), strict=True)
+    ]
+    write("samples", [panel(scene, 280) for scene in scenes], after)
+    write(
+        "ridges", [panel(scene, 400, measure) for scene in (scenes[2], data.retina()) for measure in (None, "ridges")]
+    )
+    photograph_report()
     scenes = sources[0], sources[0], grouper.synthesize("layers")[0], grouper.synthesize("incoherent-ground")[0]
     measures = "boundary", "figure", "occlusion", "contrast"
-    panels = [np.asarray(panel(scene, 360, measure)) for scene, measure in zip(scenes, measures, strict=True)]
-    iio.imwrite(ROOT / "docs/phase.jpg", np.hstack(panels), quality=88, subsampling=0)
+    write("phase", [panel(scene, 360, measure) for scene, measure in zip(scenes, measures, strict=True)])
 
 
 if __name__ == "__main__":

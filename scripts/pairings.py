@@ -44,7 +44,7 @@ def matrix(edgelets: grouper.Edgelets, measure: str, values: tuple[float, ...]):
 
 
 def keep(directed, name: str, thresholds) -> list[np.ndarray]:
-    """The edgelets that a pairing keeps at each threshold. As in the paper, an ESS is where the replicator dynamics lead."""
+    """The edgelets that a pairing keeps at each threshold. An ESS is where the replicator dynamics lead."""
     _, method, symmetric = PAIRINGS[name]
     game = undirected(directed) if symmetric else directed
     if method == "ess":

@@ -4,10 +4,12 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image
 from reference import assert_valid_peeling
 from scenes import SQUARE, along, circle, clutter, disc, table
 from scipy import ndimage
 from scipy.sparse.csgraph import connected_components
+from scipy.spatial import KDTree
 from skimage import data, draw, feature
 
 from grouper import Edgelets, edgelet_affinity, ess_groups, extract_edgelets, find_contours, group_edgelets
@@ -143,6 +145,20 @@ def test_a_photographs_groups_are_equilibria_and_not_components():
 
 def test_every_coin_is_closed():
     assert sum(c.closed and 900 < c.area < 3300 for c in find_contours(data.coins()).contours) == 24
+
+
+def test_a_loop_that_touches_a_line_is_closed():
+    image = disc() + (np.arange(100) > 72.5) * 0.6
+    assert [round(c.area / (np.pi * 25**2), 1) for c in find_contours(image).contours if c.closed] == [1]
+
+
+def test_a_12_megapixel_photograph_gives_the_outline_of_its_small_copy(rng):
+    small = data.coffee()
+    large = np.asarray(Image.fromarray(small).resize((4200, 2800), Image.Resampling.BICUBIC))
+    grainy = large + 10 * rng.standard_normal((2800, 4200, 1), np.float32)
+    ours, theirs = (find_contours(image) for image in (grainy, small))
+    a, b = (ours.edgelets.xy[ours.labels > 0] + 0.5) / 7 - 0.5, theirs.edgelets.xy[theirs.labels > 0]
+    assert min((KDTree(p).query(q)[0] < 2.5).mean() for p, q in ((a, b), (b, a))) > 0.85
 
 
 def test_the_two_directions_of_a_pairwise_contour_are_one_group():

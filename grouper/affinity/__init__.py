@@ -59,7 +59,7 @@ def _contour_level(edgelets: Edgelets, measure: Measure) -> Affinity:
     if measure.symmetrised:
         matrix = matrix.maximum(matrix.T).tocsr()
     element = np.flatnonzero(node[owner] >= 0)
-    ends = 2 * kept[beliefs.links.ends // 2] + beliefs.links.ends % 2
+    ends = 2 * kept[beliefs.ends // 2] + beliefs.ends % 2
     return Affinity(
         matrix, ALPHA, 0, mass, node[owner[element]], element, ends, beliefs.probability, spacing[owner], edgelets
     )

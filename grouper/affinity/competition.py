@@ -40,12 +40,14 @@ class Beliefs(NamedTuple):
 
     `figure` is the probability of lying on a contour, and `evidence` the expected log likelihood
     ratio, in nats, that the edgelet adds to it.
+    `geometry` is as in `Links`, for as long as the links are those that competed.
     """
 
-    links: Links
+    ends: Ints
     probability: Floats
     figure: Floats
     evidence: Floats
+    geometry: Floats = np.zeros((0, 3))
 
 
 def compete(links: Links, prior: Prior, sweeps: int) -> Beliefs:
@@ -61,7 +63,7 @@ def compete(links: Links, prior: Prior, sweeps: int) -> Beliefs:
     links = Links(links.ends[kept], links.geometry[kept], links.ratio[kept, : prior.figure_kinds])
     halves = np.repeat(probability[kept] * np.log(links.ratio.sum(axis=1)) / 2, 2)
     evidence = np.bincount(links.ends.ravel() // 2, halves, len(figure)) + figure * np.log(prior.odds[:, 0])
-    return Beliefs(links, probability[kept], figure, evidence)
+    return Beliefs(links.ends, probability[kept], figure, evidence, links.geometry)
 
 
 @kernel

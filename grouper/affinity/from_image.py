@@ -7,6 +7,7 @@ An image's texture lines up as well as its outlines do, so here the cue carries 
 import numpy as np
 
 from grouper.affinity.competition import Beliefs, Prior, compete
+from grouper.affinity.crossings import across_crossings
 from grouper.affinity.forks import without_forks
 from grouper.affinity.links import LinkModel, find_links
 from grouper.affinity.neighbours import nearest
@@ -32,6 +33,8 @@ def infer(edgelets: Edgelets, bends: Floats) -> tuple[Beliefs, Floats]:
     # The surer a boundary is, the less likely it is to stop.
     prior = Prior(odds, fit["open_end"] * (1 - strength) ** 0.7, follows=np.ones((1, 1)), figure_kinds=1)
     beliefs = compete(links._replace(ratio=links.ratio.sum(axis=1, keepdims=True)), prior, SWEEPS)
+    if edgelets.width is not None:
+        beliefs = across_crossings(beliefs, edgelets, edgelets.width)
     return without_forks(beliefs), spacing
 
 

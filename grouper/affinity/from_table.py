@@ -96,7 +96,7 @@ def _refit(model: LinkModel, beliefs: Beliefs) -> LinkModel:
     """One step of expectation maximisation for the spacing, its evenness, the noise and the shares."""
     likely = np.flatnonzero(beliefs.probability > 0.1)
     likely = likely[:: 1 + len(likely) // 4000]
-    geometry, weight = beliefs.links.geometry[likely], beliefs.probability[likely]
+    geometry, weight = beliefs.geometry[likely], beliefs.probability[likely]
     seen = weight.sum() + PRIOR_LINKS
 
     def best(candidates: list[tuple[LinkModel, float]]) -> LinkModel:

@@ -27,7 +27,7 @@ LEAST_MASS = 0.2
 
 def contour_game(beliefs: Beliefs, xy: Floats) -> tuple[sparse.csr_array, Floats, Ints]:
     """The support matrix, each node's mass of evidence, and each edgelet's node (-1 for none)."""
-    ends, probability, figure = beliefs.links.ends, beliefs.probability, beliefs.figure
+    ends, probability, figure = beliefs.ends, beliefs.probability, beliefs.figure
     run, exits, lengths = _runs(ends, probability, figure, xy)
     count = len(lengths)
     port = np.full(2 * len(figure), -1)

@@ -102,7 +102,7 @@ def cluster(address: str) -> Iterator[Submit]:
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     dask: Any = distributed
     try:
-        client = dask.Client(address, timeout=10, set_as_default=False)
+        client = dask.Client(address, timeout=5, set_as_default=False)
     except (OSError, ValueError, TypeError):
         raise GrouperError(f"{address}: no Dask scheduler answers there") from None
 

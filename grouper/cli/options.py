@@ -9,7 +9,7 @@ import click
 
 from grouper.errors import GrouperError
 from grouper.io.folder import DEFAULT
-from grouper.steps import CONTOUR_MEASURES
+from grouper.steps import CONTOUR_MEASURES, TAKES
 from grouper.units import PixelSize
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -19,6 +19,14 @@ def _not_empty(_: click.Context, __: click.Parameter, names: tuple[str, ...]) ->
     if "" in names:
         raise click.BadParameter("a path is empty.")
     return names
+
+
+def _complete(_: click.Context, __: click.Parameter, typed: str) -> list[Any]:
+    """The next command of a chain, unless a file's name starts so too."""
+    from click.shell_completion import CompletionItem
+
+    commands = [name for name in TAKES if typed and name.startswith(typed)]
+    return commands if commands and not any(Path().glob(f"{typed}*")) else [CompletionItem(typed, type="file")]
 
 
 def finite(_: click.Context, __: click.Parameter, value: float | None) -> float | None:
@@ -51,7 +59,9 @@ def _setting(ctx: click.Context, param: click.Parameter, value: Any) -> None:
 MEASURES = click.Choice([*CONTOUR_MEASURES, "contrast", "boundary", "occlusion", "figure", "similarity", "mexican-hat"])
 POSITIVE = click.FloatRange(min=0, min_open=True)
 
-inputs = click.argument("inputs", nargs=-1, type=click.Path(allow_dash=True, readable=False), callback=_not_empty)
+inputs = click.argument(
+    "inputs", nargs=-1, type=click.Path(allow_dash=True, readable=False), callback=_not_empty, shell_complete=_complete
+)
 folder = click.option(
     "--dir", type=click.Path(file_okay=False), default=str(DEFAULT), expose_value=False, help="Folder for results."
 )

@@ -31,6 +31,6 @@ def score(inputs: tuple[str, ...], truth: str | None, tolerance: float | None) -
 
     \b
       grouper synth star --count 10 | grouper run - score
-      grouper run photos/ score --truth masks/
+      grouper score grouper-out/ --truth masks/
     """
     return Request(inputs, [Step("score", {"truth": truth, "tolerance": tolerance})])

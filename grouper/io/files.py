@@ -49,12 +49,19 @@ def replacing(path: Path, scratch: Path | None = None) -> Iterator[BinaryIO]:
         temporary.unlink(missing_ok=True)
 
 
+def _alive(process: int) -> bool:
+    import psutil
+
+    try:
+        return bool(psutil.Process(process).status() != psutil.STATUS_ZOMBIE)
+    except psutil.Error as error:
+        return not isinstance(error, psutil.NoSuchProcess)
+
+
 def sweep(scratch: Path) -> None:
     """Remove the temporary files of writers that were killed."""
     for path in scratch.glob(".*-*-*.tmp"):
-        import psutil
-
         host, process, _ = path.name[1:].split("-", 2)
         with suppress(OSError):
-            if not psutil.pid_exists(int(process)) if host == HOST else time.time() - path.stat().st_mtime > ABANDONED:
+            if not _alive(int(process)) if host == HOST else time.time() - path.stat().st_mtime > ABANDONED:
                 path.unlink()

@@ -3,14 +3,13 @@
 import logging
 import warnings
 from pathlib import Path
-from tokenize import TokenError
 from typing import BinaryIO
 
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from grouper.errors import GrouperError
-from grouper.io.files import DAMAGE
+from grouper.io.arrays import check_pixels
 from grouper.model import MAX_PIXELS
 
 TIFF_SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
@@ -43,21 +42,6 @@ def read_image(path: str | Path, *, page: int | None = None) -> np.ndarray:
     return _flatten(pixels)
 
 
-def read_array(path: str | Path) -> np.ndarray:
-    """The array in a .npy file, without any axes of length 1 beyond two."""
-    try:
-        array = np.lib.format.open_memmap(path, "r")
-    except (*DAMAGE, TokenError, SyntaxError):
-        raise GrouperError("not an array of numbers that NumPy saved, or a damaged one") from None
-    _check_size(array.size)
-    return np.array(array.squeeze() if array.ndim > 2 else array)
-
-
-def _check_size(pixels: int) -> None:
-    if pixels > MAX_PIXELS:
-        raise GrouperError(f"the image has {pixels:,} pixels, past the limit of {MAX_PIXELS:,}")
-
-
 def _check_page(index: int, pages: int) -> None:
     if not 0 <= index < pages:
         raise GrouperError(f"there is no page {index + 1}; the file has {pages}")
@@ -65,7 +49,7 @@ def _check_page(index: int, pages: int) -> None:
 
 def _read_other(file: BinaryIO, head: bytes, index: int) -> tuple[np.ndarray, int]:
     image: Image.Image = Image.open(file, formats=FORMATS)
-    _check_size(image.width * image.height)
+    check_pixels(image.width * image.height)
     # A camera's MPO file holds a preview, not a second page.
     pages = 1 if image.format == "MPO" else getattr(image, "n_frames", 1)
     _check_page(index, pages)
@@ -91,7 +75,7 @@ def _read_tiff(file: BinaryIO, index: int) -> tuple[np.ndarray, int]:
     with tifffile.TiffFile(file) as tiff:
         _check_page(index, len(tiff.pages))
         page = tiff.pages[index].aspage()
-        _check_size(max(page.imagewidth * page.imagelength, page.size // 5))
+        check_pixels(max(page.imagewidth * page.imagelength, page.size // 5))
         planes, _, height, width, samples = page.shaped
         pixels = np.moveaxis(page.asarray().reshape(page.shaped)[:, 0], 0, 2).reshape(height, width, planes * samples)
         kind = tifffile.PHOTOMETRIC(page.photometric).name

@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from grouper.errors import GrouperError
+from grouper.io.arrays import npy_header
 from grouper.io.files import DAMAGE
 from grouper.io.folder import IMAGE_SUFFIXES
 from grouper.io.matrix_tables import read_matrix_table
@@ -36,20 +37,8 @@ def read_matrix(path: str | Path) -> Network:
             raise GrouperError(DAMAGED) from None
 
 
-def _header(file: Any) -> tuple[tuple[int, ...], np.dtype]:
-    """The shape and type of a .npy stream, which is left at its start."""
-    npy = np.lib.format
-    if file.read(len(npy.MAGIC_PREFIX)) != npy.MAGIC_PREFIX:
-        raise GrouperError("not a NumPy file; if it is text, end its name in .csv")
-    file.seek(0)
-    read = npy.read_array_header_1_0 if npy.read_magic(file) == (1, 0) else npy.read_array_header_2_0
-    shape, _, dtype = read(file)
-    file.seek(0)
-    return shape, dtype
-
-
 def _npy(file: BinaryIO) -> Network:
-    shape, dtype = _header(file)
+    shape, dtype = npy_header(file)
     if dtype.hasobject:
         raise GrouperError(PICKLED)
     check_shape(shape, dense=True)
@@ -61,7 +50,7 @@ def _npz(file: BinaryIO) -> Network:
         raise GrouperError("not a NumPy archive")
     file.seek(0)
     with np.load(file, allow_pickle=False) as archive:
-        headers = {key: _header(archive.zip.open(f"{key}.npy")) for key in archive}
+        headers = {key: npy_header(archive.zip.open(f"{key}.npy")) for key in archive}
         if "names" in archive and headers["names"][1].hasobject:
             raise GrouperError("its names are Python objects; save them as numpy.array(names, dtype=str)")
         names = archive.get("names")

@@ -7,9 +7,10 @@ import numpy as np
 
 from grouper.errors import GrouperError
 from grouper.io import text
+from grouper.io.arrays import read_array
 from grouper.io.files import DAMAGE
 from grouper.io.folder import IMAGE_SUFFIXES, TABLE_SUFFIXES
-from grouper.io.images import read_array, read_image
+from grouper.io.images import read_image
 from grouper.model import Strings
 
 SUFFIXES = (".truth.npy", ".npy", ".mat", *IMAGE_SUFFIXES, *TABLE_SUFFIXES)

@@ -33,6 +33,14 @@ WRITERS = {
     "big-endian lzw": lambda p: tifffile.imwrite(p, DEEP[..., 0], byteorder=">", compression="lzw"),
     "min is white": lambda p: tifffile.imwrite(p, 255 - GREY, photometric="miniswhite"),
     "three pages": lambda p: tifffile.imwrite(p, [GREY, GREY[::-1], GREY[::-1]], photometric="minisblack"),
+    "float": lambda p: tifffile.imwrite(p, GREY.astype(np.float32) * 1e-6 - 3e-5),
+    "signed": lambda p: tifffile.imwrite(p, GREY.astype(np.int16) * 16 - 2000),
+    "12 bits in 16": lambda p: Image.fromarray(GREY.astype(np.uint16) * 16).save(p, "PNG"),
+    "palette tiff": lambda p: Image.fromarray(RGB).quantize().save(p, "TIFF"),
+    "grey and alpha": lambda p: Image.fromarray(np.dstack([255 + 0 * GREY, GREY])).save(p, "PNG"),
+    "tiled jpeg tiff": lambda p: tifffile.imwrite(p, RGB, tile=(32, 32), compression="jpeg", bigtiff=True),
+    "animation": lambda p: Image.fromarray(GREY).save(p, "GIF", append_images=[Image.fromarray(~GREY)], save_all=True),
+    "avif": lambda p: Image.fromarray(RGB).save(p, "AVIF"),
     "exif": lambda p: with_exif(p, np.rot90(RGB), 6),
 }
 

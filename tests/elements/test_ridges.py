@@ -1,0 +1,127 @@
+import numpy as np
+import pytest
+from scenes import disc
+from scipy import ndimage
+from skimage import data, feature
+
+from grouper import GrouperError, extract_edge_map, extract_ridges, find_contours, score, synthesize
+from grouper.elements.edges import probe
+
+
+def stroke(degrees, width, shape=(120, 160), aside=0.3):
+    """A bright straight line of an exact width, right across the image."""
+    y, x = np.indices(shape) - np.reshape(shape, (2, 1, 1)) / 2
+    off = y * np.cos(np.radians(degrees)) - x * np.sin(np.radians(degrees)) - aside
+    return np.clip(width / 2 + 0.5 - abs(off), 0, 1)
+
+
+@pytest.mark.parametrize("degrees", [0, 30, 45])
+@pytest.mark.parametrize("width", [2, 4, 7, 10])
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_line_is_one_contour_with_its_width_and_shade(rng, degrees, width, sign):
+    ridges = extract_ridges(sign * stroke(degrees, width) + rng.normal(0, 0.08, (120, 160)))
+    (contour,) = find_contours(ridges).contours
+    x, y = (contour.points - (80, 60)).T
+    assert ridges.shade == ("bright" if sign > 0 else "dark")
+    assert contour.width == pytest.approx(width, abs=0.45)
+    assert np.median(abs(y * np.cos(np.radians(degrees)) - x * np.sin(np.radians(degrees)) - 0.3)) < 0.5
+    assert contour.length > 150
+
+
+def test_a_stated_polarity_picks_its_own_lines():
+    image = stroke(0, 3, aside=-30) - 0.6 * stroke(0, 3, aside=30)
+    rows = {shade: find_contours(extract_ridges(image, polarity=shade)).contours for shade in ("dark", "bright")}
+    assert {shade: [round(c.points[:, 1].mean()) for c in found] for shade, found in rows.items()} == {
+        "dark": [90],
+        "bright": [30],
+    }
+    with pytest.raises(GrouperError, match="dark or bright"):
+        extract_ridges(image, polarity="grey")
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_fibres_stay_whole_through_gaps_and_crossings(seed):
+    image, truth = synthesize("fibres", rng=seed)
+    found = find_contours(extract_ridges(image))
+    assert len(found) == 3
+    assert score(found, truth).figures["f"] > 0.95
+    for contour in found.contours:
+        # Each runs from frame to frame on one circle.
+        x, y = contour.points.T
+        a, b, c = np.linalg.lstsq(np.c_[2 * x, 2 * y, np.ones(len(x))], x * x + y * y)[0]
+        assert abs(np.hypot(x - a, y - b) - np.sqrt(c + a * a + b * b)).max() < 4
+        assert (abs(contour.points[[0, -1]] - 127.5).max(axis=1) > 120).all()
+
+
+@pytest.mark.parametrize(("degrees", "width"), [(20, 2), (30, 5), (45, 3), (60, 8), (90, 3)])
+def test_lines_go_straight_through_a_crossing(rng, degrees, width):
+    image = np.maximum(stroke(17, width), stroke(17 + degrees, width)) + rng.normal(0, 0.05, (120, 160))
+    middles = [contour.points[[0, -1]].mean(axis=0) for contour in find_contours(extract_ridges(image)).contours]
+    np.testing.assert_allclose(middles, [(80, 60)] * 2, atol=3)
+
+
+def test_rings_that_touch_stay_rings():
+    y, x = np.indices((90, 150))
+    image = np.maximum(*(np.clip(2 - abs(np.hypot(x - centre, y - 45) - 30), 0, 1) for centre in (44, 105)))
+    areas = [contour.area for contour in find_contours(extract_ridges(image)).contours]
+    assert areas == pytest.approx([np.pi * 30**2] * 2, rel=0.04)
+
+
+def test_branches_are_contours_that_meet_their_trunk():
+    teeth = sum(stroke(70, 3, aside=aside) for aside in (-30, 0, 30)) * (abs(np.arange(120) - 80) < 20)[:, None]
+    trunk, *branches = sorted(
+        find_contours(extract_ridges(np.maximum(stroke(0, 3), teeth))).contours, key=lambda c: -c.length
+    )
+    assert trunk.length == pytest.approx(160, abs=6)
+    assert [branch.length for branch in branches] == pytest.approx([42] * 3, abs=5)
+    assert all(min(trunk.distance(*branch.points[end]) for end in (0, -1)) < 0.01 for branch in branches)
+
+
+@pytest.mark.parametrize(("width", "zoom"), [(2, 1), (3, 8)], ids=["a hair", "a small picture enlarged"])
+def test_the_scale_follows_the_curves(rng, width, zoom):
+    small = stroke(20, width, (1200 // zoom, 1600 // zoom))
+    (contour,) = find_contours(
+        extract_ridges(ndimage.zoom(small + rng.normal(0, 0.1, small.shape), zoom, order=1))
+    ).contours
+    assert contour.width == pytest.approx(width * zoom, rel=0.2)
+    assert contour.length == pytest.approx(1600 / np.cos(np.radians(20)), rel=0.03)
+
+
+def test_grain_steps_and_blanks_have_no_ridges(rng):
+    step = (np.arange(150) > 70) + rng.normal(0, 0.05, (150, 150))
+    for image in (rng.random((200, 200)), step, np.zeros((30, 40)), np.ones((1, 1)), rng.random((2, 50, 3))):
+        assert len(find_contours(extract_ridges(image))) == 0
+
+
+RING = np.exp(-((np.hypot(*(np.indices((80, 100)) - [[[40.6]], [[47.3]]])) - 25) ** 2) / 5)
+MAPS = {
+    "float": (0.8 * RING, 0.8),
+    "8-bit": ((204 * RING).astype(np.uint8), 0.8),
+    "16-bit": ((0.6 * 65535 * RING).astype(np.uint16), 0.6),
+    "dark on white": (np.dstack([255 - (204 * RING).astype(np.uint8)] * 3), 0.8),
+    "saturated": (np.minimum(9 * RING, 1), 1),
+    "thin": (feature.canny(disc(), 2), 1),
+    "thin, of 0 and 1": (feature.canny(disc(), 2).astype(np.uint8), 1),
+}
+
+
+@pytest.mark.parametrize(("chances", "peak"), MAPS.values(), ids=MAPS)
+def test_an_edge_map_gives_its_crest_and_its_own_strength(chances, peak):
+    (contour,) = find_contours(extract_edge_map(chances)).contours
+    assert contour.area == pytest.approx(np.pi * 25**2, rel=0.03)
+    assert contour.salience == pytest.approx(peak, abs=0.06)
+    assert contour.width is None
+
+
+@pytest.mark.parametrize(("chances", "cause"), [(9 * RING - 4, "from 0 to 1"), (data.coffee(), "must be grey")])
+def test_what_is_no_edge_map_is_refused(chances, cause):
+    with pytest.raises(GrouperError, match=cause):
+        extract_edge_map(chances)
+
+
+def test_probes_match_scipy(rng):
+    plane, turn = rng.random((1, 20, 30), np.float32), rng.uniform(0, 7, 50)
+    points = np.c_[rng.uniform(-5, 65, (50, 2)), np.cos(turn), np.sin(turn), turn, turn].astype(np.float32)
+    z = 0.5 * (points[:, 0] + 1j * points[:, 1]) + np.exp(1j * turn) * (3 + 2j)
+    expected = ndimage.map_coordinates(plane[0], [z.imag, z.real], order=1, mode="nearest")
+    np.testing.assert_allclose(probe(plane, points, 2, 3, 0.5)[0, 0], expected, atol=1e-4)
