@@ -72,9 +72,9 @@ def _gaps(ends: Ints, affinity: Affinity, outward: Floats, labels: Ints, size: I
     shorter = np.minimum(size[i], size[j])
     kept = np.flatnonzero((ends[i] // 2 != ends[j] // 2) & (r < 3 + shorter))
     kept = kept[np.argsort(((r + 1) * (2 - facing) / shorter)[kept], kind="stable")]
-    return np.c_[ends[i[kept]], ends[j[kept]]], (
-        r < np.where(facing > 0.2, 0.15 * shorter, np.minimum(0.1 * shorter, 2))
-    )[kept]
+    # Ends that do not face each other, as in a notch, must be closer to close a loop.
+    widest = np.where(facing > 0.2, 0.15 * shorter, np.clip(0.05 * shorter, np.minimum(0.1 * shorter, 2), 4))
+    return np.c_[ends[i[kept]], ends[j[kept]]], (r < widest)[kept]
 
 
 def _bridge(xy: Floats, heading: Floats, starts: Ints, spacing: Floats) -> tuple[Floats, Bools, Ints]:

@@ -48,7 +48,8 @@ def score(job: Job, truth: str | None, tolerance: float | None) -> None:
 
     named = Path(truth) if truth else None
     truth_file = find_truth(job.source or job.path.with_name(job.name.partition(".")[0]), named)
-    labels = job.read(truth_file, partial(grouper.read_truth, names=job.result.names))
+    regions = isinstance(elements_of(job.result), Regions)
+    labels = job.read(truth_file, partial(grouper.read_truth, names=job.result.names, regions=regions))
     try:
         job.scores = grouper.score(job.result, labels, tolerance)
     except GrouperError as error:

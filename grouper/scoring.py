@@ -78,7 +78,7 @@ def _score_image(result: Grouping | Partition, truths: list[np.ndarray], toleran
         found = [brightness > 254 * salience for salience in SALIENCES]
     # Of two labelled regions, as `synthesize` gives them, the first is the figure.
     mask = masks[0] or ((truths[0] == 1, np.True_) if np.array_equal(np.unique(truths[0]), [1, 2]) else None)
-    if mask and not lines:
+    if mask and not lines and len(truths) == 1:
         inside, figure = (rasters.figure(result) > 0) & mask[1], mask[0] & mask[1]
         figures["iou"] = float((inside & figure).sum() / max((inside | figure).sum(), 1))
     trees = [KDTree(np.argwhere(one)) for one in drawn]

@@ -28,7 +28,7 @@ class Tally:
         self.outcomes: list[tuple[Path, Outcome]] = []
         self._folder, self._show = folder, show
         self._bar: Any = None
-        # In a pipe, only the last command draws.
+        # A command in the middle of a pipe draws none.
         if total != 1 and sys.stderr.isatty() and (total or sys.stdout.isatty()):
             from tqdm import tqdm
 

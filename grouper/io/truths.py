@@ -30,8 +30,11 @@ def find_truth(source: Path, named: Path | None) -> Path:
     raise GrouperError(f"{where}; name a file or a folder with --truth")
 
 
-def read_truth(path: str | Path, names: Strings | None = None) -> np.ndarray | list[np.ndarray]:
-    """Labels or pictures for `score`. A table of two columns gives the label of each of `names`."""
+def read_truth(path: str | Path, names: Strings | None = None, regions: bool = False) -> np.ndarray | list[np.ndarray]:
+    """Labels or pictures for `score`. A table of two columns gives the label of each of `names`.
+
+    An annotation of BSDS500 gives each person's lines, or their `regions`.
+    """
     path = Path(path)
     suffix = path.suffix.lower()
     if suffix in TABLE_SUFFIXES:
@@ -41,7 +44,8 @@ def read_truth(path: str | Path, names: Strings | None = None) -> np.ndarray | l
 
         with path.open("rb") as file:
             try:
-                return [person["Boundaries"].item() for person in loadmat(file)["groundTruth"].ravel()]
+                field = "Segmentation" if regions else "Boundaries"
+                return [person[field].item() for person in loadmat(file)["groundTruth"].ravel()]
             except (*DAMAGE, matlab.MatReadError):
                 raise GrouperError("not an annotation of BSDS500, with a cell array groundTruth") from None
     truth = read_array(path) if suffix == ".npy" else read_image(path)

@@ -13,6 +13,7 @@ import matplotlib
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from PIL import Image
 
 from grouper.errors import GrouperError
 from grouper.io.files import replacing
@@ -29,7 +30,7 @@ SIDE = 6.0
 DPI = 200
 _LOCK = threading.Lock()
 # Without dates and random names, the same result gives the same bytes.
-METADATA: dict[str, dict[str, None]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
+METADATA: dict[str, dict[str, None]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 
 def draw(result: Result, source: Any = None, *, view: str | None = None) -> Figure:
@@ -77,19 +78,22 @@ def draw(result: Result, source: Any = None, *, view: str | None = None) -> Figu
 
 def save_picture(figure: Figure, path: Path, dpi: int | None = None) -> None:
     """Write a PNG, SVG or PDF file, as the suffix of `path` says."""
-    kind = path.suffix[1:]
-    options: dict[str, Any] = {"pil_kwargs": {"compress_level": 3}} if kind == "png" else {}
-    with _drawing(), replacing(path) as file:
-        figure.savefig(file, format=kind, dpi=dpi or DPI, metadata=METADATA[kind], **options)
+    kind, dpi = path.suffix[1:], dpi or DPI
+    with replacing(path) as file:
+        if kind == "png":
+            rastered(figure, dpi).save(file, "PNG", compress_level=2, dpi=(dpi, dpi))
+        else:
+            with _drawing():
+                figure.savefig(file, format=kind, dpi=dpi, metadata=METADATA[kind])
 
 
-def pixels_of(figure: Figure, side: int) -> np.ndarray:
-    """A figure as RGB, with about twice `side` pixels on its longer side."""
-    figure.set_dpi(2 * side / max(figure.get_size_inches()))
+def rastered(figure: Figure, dpi: float) -> Image.Image:
+    """A figure as RGB."""
+    figure.set_dpi(dpi)
     with _drawing():
         canvas = FigureCanvasAgg(figure)
         canvas.draw()
-    return np.array(canvas.buffer_rgba())[..., :3]
+    return Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
 
 
 @contextmanager

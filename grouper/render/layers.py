@@ -9,6 +9,7 @@ from scipy import sparse
 
 from grouper.model import Affinity, Edgelets, Floats, Grouping, Relations
 from grouper.palette import colour_of
+from grouper.render.pictures import show_picture
 from grouper.thumbnails import levels
 
 # The image is shown at no more than this many pixels a side, and this share of its contrast.
@@ -20,9 +21,9 @@ MOST_TIES = 30_000
 def backdrop(axes: Axes, image: np.ndarray) -> None:
     """The image, paled so that lines stand out on its darkest parts."""
     (height, width), level = image.shape[:2], levels(image, BACKDROP_SIDE)
-    pale = 255 * (1 - BACKDROP_CONTRAST * (1 - (level + level.mean(axis=2, keepdims=True)) / 2))
-    pixels = np.broadcast_to(pale.astype(np.uint8), (*level.shape[:2], 3))
-    axes.imshow(pixels, extent=(-0.5, width - 0.5, height - 0.5, -0.5))
+    grey = level @ np.full((level.shape[2], 1), 1 / level.shape[2], np.float32)
+    pale = 255 * (1 - BACKDROP_CONTRAST * (1 - (level + grey) / 2))
+    show_picture(axes, pale.astype(np.uint8), height, width)
 
 
 def _dashes(edgelets: Edgelets) -> Floats:
@@ -86,12 +87,13 @@ def groups(axes: Axes, grouping: Grouping, scene: Edgelets, *, with_clutter: boo
     if with_clutter:
         colours = [colour_of(label) if label else "0.65" for label in grouping.labels]
         _add(axes, _dashes(scene), colors=colours, linewidths=0.8 * _pen(scene))
+    pen = _pen(scene)
     stretches = [
-        (bridged, points, colour_of(contour.label), (0.9 + 1.4 * min(contour.salience, 1)) * _pen(scene))
+        (bridged, points, colour_of(contour.label), (0.9 + 1.4 * min(contour.salience, 1)) * pen)
         for contour in sorted(grouping.contours, key=lambda contour: contour.salience)
         for bridged, points in contour.stretches()
     ]
-    halos = [width + 0.9 * _pen(scene) for *_, width in stretches]
+    halos = [width + 0.9 * pen for *_, width in stretches]
     _add(axes, [points for _, points, *_ in stretches], colors="white", alpha=0.7, linewidths=halos, capstyle="round")
     for dotted, style in ((False, "solid"), (True, (0, (0.05, 1.7)))):
         if chosen := [stretch[1:] for stretch in stretches if stretch[0] == dotted]:

@@ -12,6 +12,7 @@ from grouper.model import Floats, Ints, Partition, Regions
 from grouper.outlines import outlines
 from grouper.render.colours import group_colours, shows_depth
 from grouper.render.layers import BACKDROP_SIDE
+from grouper.render.pictures import show_picture
 from grouper.thumbnails import levels
 
 # No more tiles than this get an outline, and no more layers a number.
@@ -33,9 +34,8 @@ def draw_tiles(
         else:
             share = 0.62 if depth else 0.3
             picture = (1 - share) * picture + (share * group_colours(found, view)).astype(np.float32).take(at, axis=0)
-    left, top, width, height = regions.extent
-    pixels = np.broadcast_to((255 * picture).astype(np.uint8), (*picture.shape[:2], 3))
-    axes.imshow(pixels, extent=(left, left + width, top + height, top), interpolation_stage="data")
+    height, width = regions.shape
+    show_picture(axes, (255 * picture).astype(np.uint8), height, width)
     if labels.max() < (MOST_OUTLINES if found or len(regions) < labels.size else 0):
         figure = depth and labels.max() == 1
         shapes = islice(outlines(labels, regions.shape), 1 if figure else None)

@@ -54,13 +54,12 @@ def _thumbnail(result: Grouping | Partition, source: Any, side: int) -> Image.Im
     elements = elements_of(result)
     outlined = isinstance(elements, Regions) or (isinstance(elements, Edgelets) and isinstance(result, Grouping))
     if outlined and source is not None:
-        picture = Image.fromarray(
-            (255 * levels(source, 2 * side)).astype(np.uint8).squeeze(axis=2 if source.ndim == 2 else ())
-        )
+        shades = (255 * levels(source, 2 * side)).astype(np.uint8)
+        picture = Image.fromarray(shades[..., 0] if shades.shape[2] == 1 else shades)
     else:
-        from grouper.render import pixels_of
+        from grouper.render import SIDE, rastered
 
-        picture = Image.fromarray(pixels_of(grouper.draw(elements if outlined and elements else result, source), side))
+        picture = rastered(grouper.draw(elements if outlined and elements is not None else result, source), side / SIDE * 2)
     picture.thumbnail((side, side))
     return picture
 

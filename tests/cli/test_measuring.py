@@ -44,7 +44,7 @@ def test_stimuli_with_other_options_keep_their_own_files(run, picture):
 def test_a_folder_of_truths_in_any_form(run, picture):
     line, people = np.zeros((80, 100), np.uint8), np.empty((1, 2), object)
     line[draw.circle_perimeter(41, 47, 25)] = 1
-    people[0] = [{"Boundaries": line}] * 2
+    people[0] = [{"Boundaries": line, "Segmentation": 1 + (disc() > 0.5)}] * 2
     Path("truth").mkdir()
     savemat("truth/a.mat", {"groundTruth": people})
     iio.imwrite("truth/b.png", np.array([[200, 0, 0], [0, 0, 200]], np.uint8)[(disc() > 0.5) * 1])
@@ -54,6 +54,7 @@ def test_a_folder_of_truths_in_any_form(run, picture):
     result = run("extract photos affinity group score --truth truth --tolerance 2", status=1)
     assert [json.loads(path.read_text())["f"] > 0.95 for path in result.paths[1::2]] == [True] * 3
     assert "photos/d.png: truth has no truth named d" in result.stderr
+    assert figures(run("run photos/a.png --preset regions score --truth truth"))["covering"] > 0.97
 
 
 @pytest.mark.parametrize("text", ["node,label\nd,y\nc,y\nb,x\na,x\n", "a\t1\nb\t1\nc\t2\nd\t2\n", "1\n1.0\n2\n2\n"])
