@@ -33,7 +33,7 @@ def _without_competition(edgelets: grouper.Edgelets, doubt: float) -> np.ndarray
     def alone(links, prior, _):
         ratio = links.ratio[:, : prior.figure_kinds]
         chance = ratio.sum(axis=1) / (ratio.sum(axis=1) + doubt)
-        kept, figure = chance > 0.005, np.zeros(len(edgelets))
+        kept, figure = chance > 0.005, np.zeros(len(prior.odds))
         np.maximum.at(figure, links.ends // 2, chance[:, None])
         evidence = figure * np.log(doubt * figure / (1 - figure) + 1e-9).clip(0)
         return Beliefs(links.ends[kept], chance[kept], figure, evidence, links.geometry[kept])

@@ -3,7 +3,7 @@
 The paper gives none, so each pairing gets those with the least FPR + FNR on scenes that are not used again.
 """
 
-from functools import partial
+from functools import cache, partial
 from itertools import product
 
 import numpy as np
@@ -21,15 +21,21 @@ PAIRINGS = {
     "HH": ("hh", "mean-field", True),
     "HH ESS": ("hh", "ess", True),
 }
+# The paper does not say when its dynamics stop. These stop them early, before there is any equilibrium.
+PAIRINGS |= {
+    f"{name}, early": (own, "early", both) for name, (own, method, both) in PAIRINGS.items() if method == "ess"
+}
 # The walk's diffusion, decay length and least distance; or the tolerance and the range. Lengths are in spacings.
 MEASURES = {
-    "wt": list(product((0.005, 0.02, 0.1), (2, 8, 30), (0.25, 1.5, 6))),
-    "hh": list(product((0.01, 0.03, 0.1, 0.3, 1), (1, 2, 4, 8, 16, 64))),
+    "wt": list(product((0.005, 0.02, 0.1, 0.4), (1, 2, 8), (1.5, 3, 6, 12))),
+    "hh": list(product((0.003, 0.01, 0.03, 0.1, 0.3, 1), (1, 2, 4, 8, 16, 64))),
 }
 THRESHOLDS = {
-    "closed-walk": (1e-9, 1e-7, 1e-5, 1e-4, 1e-3, 3e-3, 0.01, 0.03, 0.1),
+    "closed-walk": (1e-7, 1e-5, 1e-4, 1e-3, 3e-3, 0.01, 0.03, 0.06, 0.1, 0.2),
     "mean-field": (1, 1.4, 2, 2.4, 2.8, 3.4, 4, 5.6, 8),
     "ess": (None,),
+    # The number of generations, and the least share of the population over an even one.
+    "early": list(product((2, 3, 5, 8, 15, 30), (1e-9, 1e-5, 1e-3, 0.01, 0.1, 0.5))),
 }
 
 
@@ -49,6 +55,12 @@ def keep(directed, name: str, thresholds) -> list[np.ndarray]:
     game = undirected(directed) if symmetric else directed
     if method == "ess":
         found = [grouper.ess_groups(game, n_groups=1, dynamics="replicator").labels > 0]
+    elif method == "early":
+        shares = [np.ones(game.shape[0])]
+        for _ in range(max(steps for steps, _ in thresholds)):
+            grown = shares[-1] * (game @ shares[-1])
+            shares.append(grown / (grown.mean() or 1))
+        found = [shares[steps] > least for steps, least in thresholds]
     elif method == "closed-walk":
         saliency = grouper.baseline_groups(game, method=method, threshold=min(thresholds)).weights
         found = [saliency > threshold * saliency.max() for threshold in thresholds]
@@ -84,8 +96,9 @@ def tune(scenes, mapper=map) -> dict:
 
 def figures(edgelets: grouper.Edgelets, tuned: dict) -> dict[str, np.ndarray]:
     """What each pairing keeps, and what grouper keeps by default."""
+    measured = cache(partial(matrix, edgelets))
     kept = {
-        name: keep(matrix(edgelets, PAIRINGS[name][0], values), name, [threshold])[0]
+        name: keep(measured(PAIRINGS[name][0], values), name, [threshold])[0]
         for name, (values, threshold) in tuned.items()
     }
     return kept | {"grouper": grouper.find_contours(edgelets).labels > 0}

@@ -55,12 +55,17 @@ def print_table(title: str, columns: list[str], rows: dict[str, np.ndarray]) -> 
         print(f"| {name} | {' | '.join(f'{fpr:.1f} / {fnr:.1f}' for fpr, fnr in cells)} |", flush=True)
 
 
+def by_method(errors: np.ndarray) -> dict[str, np.ndarray]:
+    return dict(zip(METHODS, errors.swapaxes(0, 1), strict=True))
+
+
 def figure_2(errors: np.ndarray, path: Path) -> None:
     """`errors` has the axes shape, noise, method and rate."""
     figure = Figure(figsize=(11, 5), layout="constrained")
     for (rate, column), axes in np.ndenumerate(figure.subplots(2, len(SHAPES), sharex=True, sharey="row")):
         for name, curve in zip(METHODS, errors[column, :, :, rate].T, strict=True):
-            axes.plot(NOISE, curve, "k-o" if name == "grouper" else "-o", label=name, markersize=3)
+            colour = "k" if name == "grouper" else f"C{METHODS.index(name.removesuffix(', early'))}"
+            axes.plot(NOISE, curve, ":" if "early" in name else "-o", color=colour, label=name, markersize=3)
         axes.set(xlabel="noise edgelets") if rate else axes.set(title=list(SHAPES)[column])
         axes.set(ylabel="" if column else ("FPR, %", "FNR, %")[rate])
     figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=len(METHODS), frameon=False)
@@ -71,8 +76,9 @@ def figure_5(tuned: dict, path: Path, mapper) -> None:
     """Every method gets the same edgelets of each photograph."""
     images = data.coffee(), data.camera(), data.coins()[170:300, :200]
     scenes = [grouper.extract_edgelets(image, scale=max(1, len(image) / 150)) for image in images]
-    figure = Figure(figsize=(14, 5.6), layout="constrained")
-    panels = figure.subplots(len(images), len(METHODS) + 1)
+    tuned = {name: values for name, values in tuned.items() if "early" not in name}
+    figure = Figure(figsize=(14, 5.2), layout="constrained")
+    panels = figure.subplots(len(images), len(tuned) + 2)
     found = mapper(partial(pairings.figures, tuned=tuned), scenes)
     for row, image, edgelets, kept in zip(panels, images, scenes, found, strict=True):
         for axes, (name, chosen) in zip(row, ({"edgelets": edgelets.strength > 0} | kept).items(), strict=True):
@@ -105,9 +111,9 @@ def main() -> None:
         print(*(f"{name}: measure {values}, threshold {cut}" for name, (values, cut) in tuned.items()), sep="\n")
         errors = means(partial(compare, tuned=tuned), shapes, len(SHAPES), len(NOISE))
         figure_2(errors, args.out / "paper-2.png")
-        print_table("Figure 2, over all noise levels", METHODS, dict(zip(SHAPES, errors.mean(axis=1), strict=True)))
+        print_table("Figure 2, over all noise levels", [*SHAPES], by_method(errors.mean(axis=1)))
         errors = means(partial(compare, tuned=tuned), textures, len(OUTLINES))
-        print_table("Figure 4", METHODS, dict(zip(OUTLINES, errors, strict=True)))
+        print_table("Figure 4", [*OUTLINES], by_method(errors))
         figure_5(tuned, args.out / "paper-5.jpg", pool.map)
 
         crowded = [scene for scene in shapes if (scene[1] == 0).sum() == NOISE[-1]]

@@ -1,5 +1,6 @@
 """Ground truth: labels in an array or a table, pictures, and BSDS500's annotations."""
 
+import re
 from itertools import chain
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from grouper.io.images import read_image
 from grouper.model import Strings
 
 SUFFIXES = (".truth.npy", ".npy", ".mat", *IMAGE_SUFFIXES, *TABLE_SUFFIXES)
-HEADINGS = {"label", "labels", "truth", "figure", "class", "group"}
+HEADING = re.compile(r'(?i)(?:^|[,;|\t"])\s*(labels?|truth|figure|class|group)\s*(?:$|[,;|"\t])')
 
 
 def find_truth(source: Path, named: Path | None) -> Path:
@@ -59,17 +60,19 @@ def read_truth(path: str | Path, names: Strings | None = None, regions: bool = F
 
 def _labels(path: Path, names: Strings | None) -> np.ndarray:
     with text.opened(path, errors="strict") as (top, rest):
-        delimiter = next((mark for mark in text.DELIMITERS if mark in top[0].strip()), ",")
-        rows = [row for row in text.rows(chain(top, rest), delimiter) if any(row)]
-    headings = [index for index, cell in enumerate(rows[0]) if cell.lower() in HEADINGS]
-    column, width = headings[0] if headings else len(rows[0]) - 1, len(rows[0])
-    rows = rows[bool(headings) :]
+        start = next((index for index, line in enumerate(top) if HEADING.search(line)), None)
+        lines = top[start:]
+        delimiter = next((mark for mark in text.DELIMITERS if mark in lines[0].strip()), ",")
+        rows = [row for row in text.rows(chain(lines, rest), delimiter) if any(row)]
+    headings = [index for index, cell in enumerate(rows[0] if rows else []) if HEADING.fullmatch(cell)]
+    width = len(rows[0]) if rows else 0
+    column, rows = (headings[0], rows[1:]) if headings else (width - 1, rows)
     if (width > 2 and not headings) or any(len(row) != width or not row[column] for row in rows):
         raise GrouperError("a table of labels needs one in every row, in its last of two columns or under label")
     labels = [_plain(row[column]) for row in rows]
     if names is None or width == 1:
         return np.array(labels, str)
-    known = {row[0]: label for row, label in zip(rows, labels, strict=True)}
+    known = {row[column == 0]: label for row, label in zip(rows, labels, strict=True)}
     if missing := [name for name in names.tolist() if name not in known]:
         raise GrouperError(f"the node {missing[0]!r} has no label")
     return np.array([known[name] for name in names.tolist()], str)

@@ -59,7 +59,9 @@ def _thumbnail(result: Grouping | Partition, source: Any, side: int) -> Image.Im
     else:
         from grouper.render import SIDE, rastered
 
-        picture = rastered(grouper.draw(elements if outlined and elements is not None else result, source), side / SIDE * 2)
+        picture = rastered(
+            grouper.draw(elements if outlined and elements is not None else result, source), side / SIDE * 2
+        )
     picture.thumbnail((side, side))
     return picture
 

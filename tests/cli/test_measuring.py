@@ -57,7 +57,15 @@ def test_a_folder_of_truths_in_any_form(run, picture):
     assert figures(run("run photos/a.png --preset regions score --truth truth"))["covering"] > 0.97
 
 
-@pytest.mark.parametrize("text", ["node,label\nd,y\nc,y\nb,x\na,x\n", "a\t1\nb\t1\nc\t2\nd\t2\n", "1\n1.0\n2\n2\n"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "node,label\nd,y\nc,y\nb,x\na,x\n",
+        "a\t1\nb\t1\nc\t2\nd\t2\n",
+        "1\n1.0\n2\n2\n",
+        "Survey\n\nLabel;id\nx;a\nx;b\ny;c\ny;d\n",
+    ],
+)
 def test_labels_of_nodes_are_matched_by_name(run, text):
     Path("links.csv").write_text("source,target\na,b\nb,a\nc,d\nd,c\n")
     Path("labels.csv").write_text(text)
