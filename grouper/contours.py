@@ -57,7 +57,7 @@ def trace(affinity: Affinity, labels: Ints, salience: Floats) -> tuple[Contour, 
         a, b, closed = index[first], index[last], bool(last > first and exits[first] == exits[last])
         line = points[a : b + 1], bridged[a:b]
         contours.append(Contour(group + 1, *line, closed, float(salience[group]), widths[group]))
-    return tuple(contours) if affinity.edgelets.width is None else meet(contours, float(spacing[0]))
+    return tuple(contours) if affinity.edgelets.width is None or not shape else meet(contours, float(spacing[0]), shape)
 
 
 def _gaps(ends: Ints, affinity: Affinity, outward: Floats, labels: Ints, size: Ints) -> tuple[Ints, Bools]:

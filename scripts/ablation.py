@@ -56,8 +56,8 @@ def _without_ess(edgelets: grouper.Edgelets, least: float) -> np.ndarray:
 
 VARIANTS = {
     "Everything": (_default, (None,)),
-    "Without links": (_without_links, (3, 10, 30, 100, 300)),
-    "Without competition": (_without_competition, (10, 30, 100, 300, 1000)),
-    "Without reach": (_without_reach, (0, 0.5, 1, 1.3, 1.6, 1.9)),
+    "Without links": (_without_links, (1, 2, 3, 5, 10)),
+    "Without competition": (_without_competition, (3, 6, 10, 20, 40)),
+    "Without reach": (_without_reach, (0, 0.25, 0.5, 1, 1.5)),
     "Without the ESS step": (_without_ess, (0.1, 0.3, 0.5, 0.7, 0.9)),
 }

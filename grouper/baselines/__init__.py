@@ -15,7 +15,7 @@ from grouper.model import Bools, Floats, Grouping, Ints
 from grouper.network import Network, square_matrix
 
 # The best values on the paper's scenes, for the measures that `edgelet_affinity` gives.
-THRESHOLDS = {"mean-field": 2.8, "closed-walk": 1e-4}
+THRESHOLDS = {"mean-field": 2.0, "closed-walk": 1e-5}
 
 
 def baseline_groups(A: Any, *, method: str, threshold: float | None = None) -> Grouping:

@@ -104,8 +104,9 @@ def set_up_process() -> None:
     log = logging.getLogger("grouper")
     log.addFilter(_hold)
     log.setLevel(log.level or logging.INFO)
-    # A damaged TIFF gets our one line, without the decoder's own.
-    logging.getLogger("tifffile").disabled = True
+    # A damaged file gets our one line, without the decoder's own.
+    for decoder in ("tifffile", "imagecodecs"):
+        logging.getLogger(decoder).disabled = True
 
 
 def log_to_stderr() -> None:

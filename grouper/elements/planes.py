@@ -7,6 +7,7 @@ from PIL import Image
 
 from grouper.jit import kernel
 from grouper.model import Floats
+from grouper.tones import single
 
 # Light, red-green and yellow-blue from red, green and blue.
 OPPONENTS = ((0.3, 0.55, 0.15), (1.0, -1.0, 0.0), (0.35, 0.35, -0.7))
@@ -22,9 +23,7 @@ def opponent_planes(image: np.ndarray, scale: float = 1.0) -> Floats:
     low, high = float(image.min()), float(image.max())
     planes = np.empty((len(channels), height, width), np.float32)
     for plane, channel in zip(planes, channels, strict=True):
-        if channel.itemsize > 2:
-            channel = (channel.astype(np.float64) - low) / ((high - low) or 1)
-        channel = channel.astype(np.float32)
+        channel = single(channel, low, high)
         if channel.shape != plane.shape:
             channel = np.asarray(Image.fromarray(channel).resize((width, height), Image.Resampling.HAMMING))
         plane[:] = channel

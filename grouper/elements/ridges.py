@@ -93,7 +93,7 @@ def _chances(pixels: np.ndarray) -> Floats:
     whole = pixels.dtype.kind == "u" and pixels.itemsize <= 2 and high > 1
     full = float(np.iinfo(pixels.dtype).max) if whole else 1.0
     if low < -1e-3 or high > 1.001 * full:
-        raise GrouperError(f"an edge map must run from 0 to 1 or have 8 or 16 bits; this runs from {low:g} to {high:g}")
+        raise GrouperError(f"an edge map of {pixels.dtype} must run from 0 to 1, not from {low:g} to {high:g}")
     if np.ptp(channels[::3, ::3].astype(np.float32), axis=2).max() > 0.1 * full:
         raise GrouperError("an edge map must be grey, but this is in colour")
     chances = (channels[..., 0] / np.float32(full)).astype(np.float32).clip(0, 1)

@@ -14,7 +14,7 @@ RADIUS = 0.66 * SPACING
 
 
 @kernel
-def _use_up(points: Floats, grid: Ints, x: float, y: float) -> None:
+def _use_up(points: Floats, grid: Ints, x: np.float64, y: np.float64) -> None:
     top, bottom, left, right = window(grid, x, y, RADIUS)
     for row in range(top, bottom):
         for column in range(left, right):
@@ -54,7 +54,7 @@ def space_evenly(points: Floats, grid: Ints) -> tuple[Floats, Ints]:
                 continue
             for direction in (1.0, -1.0):
                 here = seed
-                x, y = float(points[seed, X]), float(points[seed, Y])
+                x, y = np.float64(points[seed, X]), np.float64(points[seed, Y])
                 tx, ty = direction * points[seed, TX], direction * points[seed, TY]
                 while True:
                     if here != seed or direction > 0:

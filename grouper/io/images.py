@@ -130,5 +130,6 @@ def _flatten(pixels: np.ndarray) -> np.ndarray:
             white = max(_full_scale(pixels), float(pixels.max()))
             drawn = opacity * pixels.astype(np.float32)
             dark = drawn.mean() < opacity.mean() * white / 2
-            pixels = drawn + (1 - opacity) * (white if dark else 0)
+            laid = drawn + (1 - opacity) * (white if dark else 0)
+            pixels = laid.round().astype(pixels.dtype) if pixels.dtype.kind == "u" and pixels.itemsize <= 2 else laid
     return pixels[..., 0] if pixels.shape[2] == 1 else pixels

@@ -10,7 +10,7 @@ from scipy import sparse
 from grouper.model import Affinity, Edgelets, Floats, Grouping, Relations
 from grouper.palette import colour_of
 from grouper.render.pictures import show_picture
-from grouper.thumbnails import levels
+from grouper.tones import levels
 
 # The image is shown at no more than this many pixels a side, and this share of its contrast.
 BACKDROP_SIDE = 1800

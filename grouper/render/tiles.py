@@ -13,7 +13,7 @@ from grouper.outlines import outlines
 from grouper.render.colours import group_colours, shows_depth
 from grouper.render.layers import BACKDROP_SIDE
 from grouper.render.pictures import show_picture
-from grouper.thumbnails import levels
+from grouper.tones import levels
 
 # No more tiles than this get an outline, and no more layers a number.
 MOST_OUTLINES, MOST_NUMBERS = 5_000, 40

@@ -18,7 +18,7 @@ from grouper.model import Edgelets, Floats, Grouping, Partition, Regions, elemen
 from grouper.outlines import outlines
 from grouper.palette import colour_of
 from grouper.summaries import summary
-from grouper.thumbnails import levels
+from grouper.tones import levels
 
 # The thumbnail's longer side and the most outlines on it: as a rule, and in a report of very many results.
 SIZES = {False: (480, 1000), True: (240, 60)}
@@ -62,8 +62,8 @@ def _thumbnail(result: Grouping | Partition, source: Any, side: int) -> Image.Im
         picture = rastered(
             grouper.draw(elements if outlined and elements is not None else result, source), side / SIDE * 2
         )
-    picture.thumbnail((side, side))
-    return picture
+    shrink = min(side / max(picture.size), 1)
+    return picture.resize((max(round(shrink * picture.width), 1), max(round(shrink * picture.height), 1)))
 
 
 def _outlines(result: Grouping | Partition) -> list[tuple[int, float, str, list[Floats]]]:

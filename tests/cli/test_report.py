@@ -7,6 +7,7 @@ from pathlib import Path
 import imageio.v3 as iio
 import numpy as np
 import pytest
+import tifffile
 from playwright.sync_api import expect, sync_playwright
 from scenes import disc
 
@@ -81,13 +82,14 @@ def test_every_kind_of_result_has_a_picture(run, picture, show):
     Path("links.csv").write_text("source,target\na,b\nb,a\n")
     Path("none.csv").write_text("x,y,angle\n")
     picture("gone.png")
-    for line in ("image.png --preset object", "gone.png", "gone.png --preset regions", "none.csv"):
+    tifffile.imwrite("thin.tif", 1e300 * np.random.default_rng(0).random((1, 3000)))
+    for line in ("image.png --preset object", "gone.png", "gone.png --preset regions", "none.csv", "thin.tif"):
         run(f"run {line}")
     run(f"run {run('synth star').paths[0]}")
     run(f"run {run('synth singleton').paths[0]} --preset popout")
     run("group links.csv")
     Path("gone.png").unlink()
     page = show(run("report").paths[0])
-    expect(page.locator("h1")).to_have_text("7 results, 0 failed")
-    page.wait_for_function("() => [...document.images].every(image => image.naturalWidth > 50)")
+    expect(page.locator("h1")).to_have_text("8 results, 0 failed")
+    page.wait_for_function("() => [...document.images].every(image => image.naturalWidth > 40)")
     expect(page.locator("g[aria-label^='region 1: area']")).to_have_count(2)

@@ -60,6 +60,14 @@ def test_lines_go_straight_through_a_crossing(rng, degrees, width):
     np.testing.assert_allclose(middles, [(80, 60)] * 2, atol=3)
 
 
+@pytest.mark.parametrize("apart", [7, 10, 16])
+@pytest.mark.parametrize("margin", [0, 30])
+def test_parallel_lines_stay_apart(apart, margin):
+    image = sum(stroke(0, 2, aside=apart * line) for line in (-1, 0, 1, 2)) * (abs(np.arange(160) - 79.5) < 80 - margin)
+    lengths = [contour.length for contour in find_contours(extract_ridges(image, polarity="bright")).contours]
+    assert lengths == pytest.approx([160 - 2 * margin] * 4, abs=5)
+
+
 def test_rings_that_touch_stay_rings():
     y, x = np.indices((90, 150))
     image = np.maximum(*(np.clip(2 - abs(np.hypot(x - centre, y - 45) - 30), 0, 1) for centre in (44, 105)))
