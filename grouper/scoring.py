@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from scipy import ndimage, sparse
 from scipy.sparse.csgraph import maximum_flow
 from scipy.spatial import KDTree
-from skimage.morphology import skeletonize, thin
+from skimage.morphology import skeletonize
 
 from grouper.errors import GrouperError
 from grouper.io import rasters
@@ -61,7 +61,7 @@ def _score_image(result: Grouping | Partition, truths: list[np.ndarray], toleran
     ridges = isinstance(elements, Edgelets) and elements.width is not None
     lines = masks[0] is not None and (ridges or _is_thin(masks[0][0]))
     regions = [truth if mask is None else mask[0] for truth, mask in zip(truths, masks, strict=True)]
-    drawn = [skeletonize(one > 0) if lines else thin(rasters.borders(one)) for one in regions]
+    drawn = [skeletonize(one > 0 if lines else rasters.borders(one)) for one in regions]
     figures: dict[str, float] = {}
     if isinstance(result, Partition):
         if isinstance(elements, Edgelets):
@@ -85,7 +85,7 @@ def _score_image(result: Grouping | Partition, truths: list[np.ndarray], toleran
     counts: list[list[int]] = []
     for index, pixels in enumerate(found):
         same = index and np.array_equal(pixels, found[index - 1])
-        counts.append(counts[-1] if same else match_counts(thin(pixels), trees, tolerance))
+        counts.append(counts[-1] if same else match_counts(skeletonize(pixels), trees, tolerance))
     return Scores(boundary_figures(counts[0]) | figures, counts)
 
 

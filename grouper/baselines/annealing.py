@@ -34,7 +34,7 @@ def _cool(indptr: Ints, indices: Ints, data: Floats, penalty: float, temperature
                 gain = -penalty * (1 + 2 * (total - means[i]))
                 for entry in range(indptr[i], indptr[i + 1]):
                     gain += data[entry] * means[indices[entry]]
-                change = 0.5 + 0.5 * np.tanh(gain / (2 * temperature)) - means[i]
+                change = 1 / (1 + np.exp(min(max(-gain / temperature, -40.0), 40.0))) - means[i]
                 means[i], total, moved = means[i] + change, total + change, max(moved, abs(change))
             if moved < 1e-3:
                 break

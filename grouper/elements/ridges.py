@@ -10,12 +10,12 @@ from numpy.typing import ArrayLike
 from scipy import ndimage
 
 from grouper.elements import LEAST_STRENGTH
-from grouper.elements.context import reconsider
-from grouper.elements.edges import MAGNITUDE
+from grouper.elements.context import HOPELESS, reconsider
+from grouper.elements.edges import MAGNITUDE, WEAKEST
 from grouper.elements.planes import light, opponent_planes
 from grouper.elements.scales import CROWDED, checked, coarse_to_fine, placed
 from grouper.elements.spacing import SPACING
-from grouper.elements.valleys import Valleys
+from grouper.elements.valleys import Valleys, blocks
 from grouper.errors import GrouperError
 from grouper.model import Edgelets, Floats
 from grouper.perceptron import fitted
@@ -23,6 +23,8 @@ from grouper.perceptron import fitted
 SIGNS = {"dark": 1, "bright": -1}
 # Fainter edgelets are kept than for boundaries, since they carry a crack through its gaps.
 FAINTEST = 0.08
+# A third of the valleys in grain are shallower than this, and next to none of those on curves.
+SHALLOWEST = 2 * WEAKEST
 # Curves narrower than this many cells may be finer than they look.
 RESOLVED = 2.3
 
@@ -56,8 +58,15 @@ def extract_ridges(image: ArrayLike, *, polarity: str | None = None, scale: floa
 def _ridges(plane: Floats, shade: str, shape: tuple[int, ...], scale: float) -> tuple[Edgelets, float]:
     """The edgelets of one shade, and the depth that the sure ones add up to."""
     valleys = Valleys(SIGNS[shade] * plane)
-    features = valleys.features()
-    strength = reconsider(fitted("ridges.context"), valleys.points, features, fitted("ridges")(features))
+    strength, kept = np.zeros(len(valleys.points)), []
+    for block in blocks(np.flatnonzero(valleys.points[:, MAGNITUDE] > SHALLOWEST)):
+        features = valleys.features(block)
+        strength[block] = fitted("ridges")(features)
+        kept.append(features[:, strength[block] > HOPELESS])
+    hopeful = strength > HOPELESS
+    strength[hopeful] = reconsider(
+        fitted("ridges.context"), valleys.points[hopeful], np.hstack(kept), strength[hopeful]
+    )
     edgelets = _select(valleys, strength, FAINTEST, shape, scale)
     return replace(edgelets, shade=shade), float(strength**4 @ valleys.points[:, MAGNITUDE])
 

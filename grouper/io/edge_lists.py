@@ -93,7 +93,7 @@ def read(body: Iterator[Row], columns: Columns) -> Network:
     weights: list[Floats] = [np.zeros(0)]
     rows = (row for row in body if row[1] != columns.header)
     while chunk := list(islice(rows, CHUNK)):
-        for line, row in chunk:
+        for line, row in [entry for entry in chunk if len(entry[1]) != columns.width]:
             if len(row) > columns.width:
                 raise GrouperError(f"line {line} has {len(row)} cells, where {columns.width} were expected")
             row += [""] * (columns.width - len(row))
