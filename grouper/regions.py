@@ -58,7 +58,8 @@ def extract_regions(image: ArrayLike, *, pixels: bool = False, scale: float | No
 def first_patches(planes: Floats) -> tuple[Ints, Patches, Floats, tuple[Contour, ...]]:
     """The basins of an image's `opponent_planes`, their patches, the edge energy, and the contours."""
     candidates, (height, width) = find_candidates(planes), planes.shape[1:]
-    strength = judge(candidates)
+    strength, energy = judge(candidates), candidates.field[0]
+    basin = basins(energy)
     contours = find_contours(select(candidates, strength, (height, width), 1.0)).contours
     cue = np.zeros((height, width), np.float32)
     for step in (-1, 0, 1):
@@ -67,8 +68,6 @@ def first_patches(planes: Floats) -> tuple[Ints, Patches, Floats, tuple[Contour,
     lines = _drawn(contours, height, width, filled=False)
     coarse = edges.gradient_field(halve(halve(candidates.planes)))[0]
     coarse = np.asarray(Image.fromarray(coarse).resize((width, height), Image.Resampling.BILINEAR))
-    energy = candidates.field[0]
-    basin = basins(energy)
     edge_maps = [energy, coarse, cue, lines, *blur(np.array([cue, lines]), 1.5)]
     return basin, describe(basin, candidates.planes, candidates.field, edge_maps), energy, contours
 

@@ -10,7 +10,6 @@ import numpy as np
 
 import grouper
 from grouper.affinity import hh, wt
-from grouper.affinity.neighbours import rough_spacing
 from grouper.affinity.pairwise import directed_matrix, undirected
 
 # Each pairing, under the paper's name: its measure, its method, and whether the measure is made symmetric.
@@ -25,14 +24,17 @@ PAIRINGS = {
 PAIRINGS |= {
     f"{name}, early": (own, "early", both) for name, (own, method, both) in PAIRINGS.items() if method == "ess"
 }
+# The unit of length in a generated scene, whose side is 256.
+SPACING = 10.0
 # The walk's diffusion, decay length and least distance; or the tolerance and the range. Lengths are in spacings.
 MEASURES = {
-    "wt": list(product((0.005, 0.02, 0.1, 0.4), (1, 2, 8), (1.5, 3, 6, 12))),
+    "wt": list(product((0.02, 0.1, 0.4), (1, 2, 8), (1.5, 3, 6, 12))),
     "hh": list(product((0.003, 0.01, 0.03, 0.1, 0.3, 1), (1, 2, 4, 8, 16, 64))),
 }
 THRESHOLDS = {
     "closed-walk": (1e-7, 1e-5, 1e-4, 1e-3, 3e-3, 0.01, 0.03, 0.06, 0.1, 0.2),
-    "mean-field": (1, 1.4, 2, 2.4, 2.8, 3.4, 4, 5.6, 8),
+    # Lambda itself, for a measure whose greatest value is 1.
+    "mean-field": (0.002, 0.004, 0.007, 0.01, 0.014, 0.02, 0.03, 0.045, 0.07, 0.1, 0.2),
     "ess": (None,),
     # The number of generations, and the least share of the population over an even one.
     "early": list(product((2, 3, 5, 8, 15, 30), (1e-9, 1e-5, 1e-3, 0.01, 0.1, 0.5))),
@@ -46,7 +48,7 @@ def matrix(edgelets: grouper.Edgelets, measure: str, values: tuple[float, ...]):
         return wt.transition(np.maximum(r, values[2]), a, b, *values[:2])
 
     formula = walk if measure == "wt" else partial(hh.cocircularity, tolerance=values[0], reach=values[1])
-    return directed_matrix(edgelets, formula, rough_spacing(edgelets.xy), 400)
+    return directed_matrix(edgelets, formula, np.full(len(edgelets), edgelets.spacing or SPACING), 400)
 
 
 def keep(directed, name: str, thresholds) -> list[np.ndarray]:
@@ -65,7 +67,9 @@ def keep(directed, name: str, thresholds) -> list[np.ndarray]:
         saliency = grouper.baseline_groups(game, method=method, threshold=min(thresholds)).weights
         found = [saliency > threshold * saliency.max() for threshold in thresholds]
     else:
-        found = [grouper.baseline_groups(game, method=method, threshold=cut).labels > 0 for cut in thresholds]
+        found = [
+            grouper.baseline_groups(game, method=method, threshold=cut / game.mean()).labels > 0 for cut in thresholds
+        ]
     return [kept if symmetric else kept[::2] | kept[1::2] for kept in found]
 
 

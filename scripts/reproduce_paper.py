@@ -61,14 +61,14 @@ def by_method(errors: np.ndarray) -> dict[str, np.ndarray]:
 
 def figure_2(errors: np.ndarray, path: Path) -> None:
     """`errors` has the axes shape, noise, method and rate."""
-    figure = Figure(figsize=(11, 5), layout="constrained")
+    figure = Figure(figsize=(11, 5.4), layout="constrained")
     for (rate, column), axes in np.ndenumerate(figure.subplots(2, len(SHAPES), sharex=True, sharey="row")):
         for name, curve in zip(METHODS, errors[column, :, :, rate].T, strict=True):
             colour = "k" if name == "grouper" else f"C{METHODS.index(name.removesuffix(', early'))}"
             axes.plot(NOISE, curve, ":" if "early" in name else "-o", color=colour, label=name, markersize=3)
         axes.set(xlabel="noise edgelets") if rate else axes.set(title=list(SHAPES)[column])
         axes.set(ylabel="" if column else ("FPR, %", "FNR, %")[rate])
-    figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=len(METHODS), frameon=False)
+    figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=5, frameon=False)
     figure.savefig(path, dpi=110)
 
 
@@ -85,6 +85,7 @@ def figure_5(tuned: dict, path: Path, mapper) -> None:
             layers.backdrop(axes, image)
             layers.bars(axes, edgelets.subset(chosen), np.array([0.8, 0, 0.1]), width=1.2)
             axes.set_title(name if image is images[0] else "", size=10)
+            axes.set_aspect("equal")
             axes.set_axis_off()
     figure.savefig(path, dpi=100, pil_kwargs={"quality": 85})
 
@@ -97,7 +98,7 @@ def main() -> None:
     args.out.mkdir(parents=True, exist_ok=True)
     logging.getLogger("grouper").disabled = True
     seeds, repeats = iter(range(10**6)), range(args.repeats)
-    practice = [grouper.synthesize(shape, rng=next(seeds), clutter=n) for shape, n in product(SHAPES, (100, 300))]
+    practice = [grouper.synthesize(shape, rng=next(seeds), clutter=n) for shape, n in product(SHAPES, (0, 150, 300))]
     practice += [textured(name, next(seeds)) for name, _ in zip(cycle(OUTLINES), range(6))]
     shapes = [grouper.synthesize(s, rng=next(seeds), clutter=n) for s, n, _ in product(SHAPES, NOISE, repeats)]
     textures = [textured(name, next(seeds)) for name, _ in product(OUTLINES, repeats)]

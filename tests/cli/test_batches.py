@@ -220,3 +220,12 @@ def test_a_scheduler_that_is_not_there(run):
         address = f"127.0.0.1:{taken.getsockname()[1]}"
         message = run(f"extract image.png --scheduler {address}", status=1).stderr
     assert message == f"grouper: {address}: no Dask scheduler answers there\n"
+
+
+def test_the_first_run_says_once_that_it_is_compiling(run, picture):
+    picture("other.png")
+    for notices in (1, 0):
+        line = "extract image.png other.png --elements bars --jobs 2 --force"
+        with start(line, env=os.environ | {"NUMBA_CACHE_DIR": str(Path("cache").resolve())}) as batch:
+            assert batch.stderr.read().count("compiling") == notices
+        assert batch.returncode == 0
