@@ -44,7 +44,9 @@ def rows(lines: Iterable[str], delimiter: str) -> Iterator[list[str]]:
     if delimiter == " ":
         lines = (" ".join(line.split()) for line in lines)
     for row in csv.reader(lines, delimiter=delimiter, skipinitialspace=True):
-        yield list(map(str.strip, row))
+        # Every kind of space but the plain one is unprintable. Most rows have none, and stripping is slow.
+        joined = "".join(row)
+        yield row if " " not in joined and joined.isprintable() else list(map(str.strip, row))
 
 
 def _plain(text: str) -> str:
