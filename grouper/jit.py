@@ -2,6 +2,7 @@
 
 import logging
 import os
+import threading
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from functools import wraps
@@ -86,7 +87,11 @@ class _FirstRun(event.Listener):
         dispatcher = started.data["dispatcher"]
         if self.held is None and dispatcher.py_func.__module__.startswith("grouper."):
             self.held = ExitStack()
-            if _lock(__file__, self.held, wait=False):
+            # A process that lives on, such as a notebook, must not speak for later ones.
+            release = threading.Timer(30, self.held.close)
+            release.daemon = True
+            release.start()
+            if _lock(numba.config.CACHE_DIR or __file__, self.held, wait=False):
                 # This logger's messages are not held back until the input is done.
                 logging.getLogger("grouper.jit").info("compiling for this machine; later runs skip this")
                 if dispatcher.stats.cache_path:

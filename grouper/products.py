@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import logging
+import re
 from functools import partial
 from pathlib import Path
 
@@ -11,6 +12,7 @@ import grouper
 from grouper.errors import GrouperError
 from grouper.io import store
 from grouper.io.files import replacing
+from grouper.io.folder import relative
 from grouper.job import Job, shown, spelled
 from grouper.model import Grouping, Regions, elements_of
 from grouper.sources import backdrop
@@ -65,4 +67,5 @@ def card(job: Job, small: bool) -> None:
     """Make the result's part of a report."""
     from grouper.report.cards import make_card
 
-    job.card = make_card(job.result, backdrop(job), job.source or job.path, job.path.name, small)
+    origin = re.sub(r"^(\.\./)+", "", relative(job.source or job.path, job.folder.resolve().parent))
+    job.card = make_card(job.result, backdrop(job), origin, job.path.name, small)

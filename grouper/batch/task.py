@@ -61,7 +61,7 @@ def work(task: Task) -> Outcome:
     try:
         if task.code != records.code_digest():
             raise GrouperError("its worker has another version of grouper")
-        key = records.key(relative(task.path, task.folder), task.steps, task.code)
+        key = records.key(relative(task.path, task.folder), task.path.name, task.steps, task.code)
         if not task.force and (known := records.recall(task.folder, key)):
             return replace(Outcome(**known), status="up to date")
         outcome, digests = _run(task)

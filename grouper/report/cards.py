@@ -6,7 +6,6 @@ import base64
 import io
 import json
 from html import escape
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -26,7 +25,7 @@ SIZES = {False: (480, 1000), True: (240, 60)}
 GRID = 2
 
 
-def make_card(result: Grouping | Partition, source: Any, origin: Path, name: str, small: bool) -> str:
+def make_card(result: Grouping | Partition, source: Any, origin: str, name: str, small: bool) -> str:
     """An HTML figure of `result` over its `source`, which came from the file `origin`."""
     (side, most), elements = SIZES[small], elements_of(result)
     picture, shapes, width, height = _thumbnail(result, source, side), [], 1, 1
@@ -45,7 +44,7 @@ def make_card(result: Grouping | Partition, source: Any, origin: Path, name: str
     return (
         f"<figure><div data-box='0 0 {width} {height}' data-shapes='{data}'>"
         f'<img loading="lazy" alt="" width="{picture.width}" height="{picture.height}" src="{address}"></div>'
-        f"<figcaption><b>{escape(origin.name)}</b><span>{escape(words)}</span><small>{escape(name)}</small>"
+        f"<figcaption><b>{escape(origin)}</b><span>{escape(words)}</span><small>{escape(name)}</small>"
         "</figcaption></figure>\n"
     )
 

@@ -25,7 +25,7 @@ def test_reach_is_the_probability_of_lying_on_the_same_contour():
     """Edgelet 0 goes on to 2 by way of 1, or rarely 3; and rarely from 2 to 4."""
     ends, probability = np.array([[0, 3], [2, 5], [0, 7], [6, 5], [4, 9]]), np.array([0.4, 0.4, 0.06, 0.06, 0.12])
     figure, xy = np.array([1, 0.4, 1, 0.06, 0.12]), np.array([[0, 0], [1, 0.1], [2, 0], [1, -0.1], [3, 0]])
-    beliefs = Beliefs(Links(ends, np.zeros((5, 3)), np.ones((5, 1))), probability, figure, figure)
+    beliefs = Beliefs(ends, probability, figure, figure)
     matrix, _, node = contour_game(beliefs, xy)
     support = matrix.toarray()[np.ix_(node, node)]
     assert support[3, 0] == pytest.approx(0.06 / FULL_SUPPORT)

@@ -10,6 +10,7 @@ import socket
 import subprocess
 import sys
 import termios
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -77,6 +78,14 @@ def test_only_what_has_changed_is_done_again(run, photos, picture):
     assert [row["status"] for row in summary()[:5]] == ["up to date", "done", "done", "done", "up to date"]
     assert len(run("export").paths) == COUNT
     assert f"{COUNT} done" in run(f"{CHAIN} --force").stderr
+
+
+def test_a_link_to_an_image_gets_results_of_its_own(run):
+    Path("link.png").symlink_to("image.png")
+    assert [path.name for path in run("extract image.png link.png").paths] == [
+        "image.edgelets.npz",
+        "link.edgelets.npz",
+    ]
 
 
 def test_the_summary_keeps_names_as_text_and_is_never_an_input(run, picture):
@@ -203,10 +212,11 @@ def test_a_cluster_gives_the_same_files_though_a_worker_is_killed(run, photos):
         LocalCluster(**settings) as cluster,
         start(f"{CHAIN} render --dpi 20 --scheduler {cluster.scheduler_address}") as batch,
     ):
-        first, victim = batch.stdout.readline(), cluster.workers[0].pid
-        os.kill(victim, signal.SIGKILL)
+        while batch.poll() is None and not any(Path("grouper-out").glob("*.png")):
+            time.sleep(0.01)
+        os.kill(cluster.workers[0].pid, signal.SIGKILL)
         assert len(list(Path("grouper-out").glob("*.png"))) < COUNT
-        printed, errors = (first + batch.stdout.read()).split(), batch.stderr.read()
+        printed, errors = batch.stdout.read().split(), batch.stderr.read()
     assert (batch.returncode, printed[::2]) == (1, EXPECTED), errors
     assert "photos/07b.png: not an image" in errors and "1 failed" in errors
     assert_whole(finished=True)

@@ -67,7 +67,7 @@ def test_names_stay_text_and_failures_have_their_causes(run, picture, show):
     Path(f"photos/{HOSTILE}.jpg").touch()
     run("run photos", status=1)
     page = show(run("report").paths[0])
-    assert page.locator("figcaption b").all_text_contents() == [f"{HOSTILE}.png", "plain.png"]
+    assert page.locator("figcaption b").all_text_contents() == [f"photos/{HOSTILE}.png", "photos/plain.png"]
     assert page.locator("#failures tr > *").all_text_contents() == [f"photos/{HOSTILE}.jpg", "the file is empty"]
     assert (page.locator("img").count(), page.locator("script").count()) == (2, 1)
     page.get_by_label("Name").fill("PLAIN")
