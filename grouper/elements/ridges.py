@@ -25,8 +25,10 @@ SIGNS = {"dark": 1, "bright": -1}
 FAINTEST = 0.08
 # A third of the valleys in grain are shallower than this, and next to none of those on curves.
 SHALLOWEST = 2 * WEAKEST
-# Curves narrower than this many cells may be finer than they look.
-RESOLVED = 2.3
+# Curves narrower than this many cells may be finer than they look, and those past the second figure split in two.
+RESOLVED, WIDEST = 2.3, 12.5
+# Fewer likely edgelets than this are no curve.
+SEEN = 20
 
 
 def extract_ridges(image: ArrayLike, *, polarity: str | None = None, scale: float | None = None) -> Edgelets:
@@ -46,9 +48,9 @@ def extract_ridges(image: ArrayLike, *, polarity: str | None = None, scale: floa
         raise GrouperError(f"the polarity must be dark or bright, not {polarity!r}")
     pixels, finest = checked(image, scale)
 
-    def read(scale: float, coarser: Edgelets | None) -> Edgelets:
+    def read(scale: float, before: Edgelets | None) -> Edgelets:
         plane = light(opponent_planes(pixels, scale))
-        settled = polarity or (coarser.shade if coarser is not None and _sure(coarser) > 50 else None)
+        settled = polarity or (before.shade if before is not None and _sure(before) > 50 else None)
         found = [_ridges(plane, shade, pixels.shape, scale) for shade in ([settled] if settled else SIGNS)]
         return max(found, key=lambda pair: pair[1])[0]
 
@@ -123,18 +125,22 @@ def _sure(edgelets: Edgelets) -> float:
 def _resolved(
     image: np.ndarray, scale: float | None, finest: float, read: Callable[[float, Edgelets | None], Edgelets]
 ) -> Edgelets:
-    """Read in more detail while the curves are too thin to measure, unless that loses them in the grain."""
+    """Read in less detail if the curves are too wide, or in more while they are too thin and not lost in grain."""
     scales = coarse_to_fine(image, scale, finest)
-    found = read(coarser := next(scales), None)
+    found = read(current := next(scales), None)
+    if scale is None and _width(found, 0.75) > WIDEST * current:
+        return read(2 * current, found)
     for scale in scales:
-        assert found.width is not None
-        seen = _sure(found) > 20
-        if len(found) >= CROWDED or (
-            seen and np.quantile(found.width[found.strength > 0.5], 0.25) > RESOLVED * coarser
-        ):
+        if len(found) >= CROWDED or _width(found, 0.25) > RESOLVED * current:
             break
         finer = read(scale, found)
-        if seen and _sure(finer) * scale < 0.7 * _sure(found) * coarser:
+        if _sure(found) > SEEN and _sure(finer) * scale < 0.7 * _sure(found) * current:
             break
-        found, coarser = finer, scale
+        found, current = finer, scale
     return found
+
+
+def _width(edgelets: Edgelets, quantile: float) -> float:
+    """A quantile of the likely edgelets' widths, or 0 if no curve is seen."""
+    assert edgelets.width is not None
+    return float(np.quantile(edgelets.width[edgelets.strength > 0.5], quantile)) if _sure(edgelets) > SEEN else 0.0

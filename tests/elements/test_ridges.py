@@ -28,6 +28,12 @@ def test_a_line_is_one_contour_with_its_width_and_shade(rng, degrees, width, sig
     assert contour.length > 150
 
 
+@pytest.mark.parametrize("width", [14, 18])
+def test_a_wide_line_is_read_in_less_detail(rng, width):
+    image = stroke(30, width, (300, 400)) + rng.normal(0, 0.1, (300, 400))
+    assert [c.width for c in find_contours(extract_ridges(image)).contours] == pytest.approx([width], abs=1)
+
+
 def test_a_stated_polarity_picks_its_own_lines():
     image = stroke(0, 3, aside=-30) - 0.6 * stroke(0, 3, aside=30)
     rows = {shade: find_contours(extract_ridges(image, polarity=shade)).contours for shade in ("dark", "bright")}
