@@ -4,11 +4,10 @@ End 2i is the front of edgelet i and end 2i + 1 its back. `partner` holds the en
 """
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from grouper.jit import kernel
 from grouper.model import Bools, Floats, Ints
+from grouper.model.arrays import pieces
 
 
 class Chains:
@@ -31,9 +30,8 @@ class Chains:
 
     def numbers(self) -> Ints:
         """The chain that each edgelet is on, from 0."""
-        n, ends = len(self._labels), np.flatnonzero(self.partner >= 0)
-        joins = coo_array((np.ones(len(ends)), (ends // 2, self.partner[ends] // 2)), shape=(n, n))
-        return np.asarray(connected_components(joins, directed=False)[1])
+        ends = np.flatnonzero(self.partner >= 0)
+        return pieces(len(self._labels), ends // 2, self.partner[ends] // 2)
 
 
 @kernel

@@ -15,6 +15,7 @@ from grouper.io.files import digest_if_there
 from grouper.io.folder import MATRIX_SUFFIXES, TABLE_SUFFIXES
 from grouper.job import shown, sources
 from grouper.model import elements_of
+from grouper.steps import given_options
 from grouper.summaries import summary
 
 
@@ -85,10 +86,10 @@ def _command(options: dict[str, dict[str, Any]], files: dict[str, str]) -> str:
     words = []
     for step, chosen in options.items():
         words.append(step)
-        for name, value in chosen.items():
+        for name, value in given_options(chosen).items():
             flag = f"--{name.replace('_', '-')}"
             if value is True:
                 words.append(flag)
-            elif value is not None and value is not False and value != "active-set":
+            else:
                 words += [flag, ",".join(map(str, value)) if isinstance(value, list) else str(files.get(name, value))]
     return shlex.join(["grouper", *words, *filter(None, [files.get("source")])])

@@ -37,6 +37,7 @@ def group_edgelets(
     twin[forward], twin[backward] = backward, forward
     n_groups = (affinity.group_limit or None) if n_groups is None else n_groups
     alpha = affinity.alpha if alpha is None else alpha
+    # SciPy turns so small a matrix into columns at once, and ours would have to be compiled.
     found = ess_groups(
         affinity.matrix.tocsc(), alpha=alpha, n_groups=n_groups, dynamics=dynamics, mass=affinity.mass, twin=twin
     )

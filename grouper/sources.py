@@ -26,6 +26,11 @@ def read_network(path: Path, options: dict[str, Any]) -> grouper.Network:
     return grouper.reinterpret(grouper.read_matrix(path), **{name: options[name] for name in READING})
 
 
+def read_repulsion(path: Path, options: dict[str, Any]) -> grouper.Network:
+    """The same, but never as distances."""
+    return read_network(path, options | {"distances": False})
+
+
 def backdrop(job: Job) -> Any:
     """The image or the signed matrix to draw a result over, if it has one that is still there."""
     elements = elements_of(job.result)
@@ -45,5 +50,5 @@ def backdrop(job: Job) -> Any:
         return job.content
     from grouper.partitioning import aligned
 
-    pull, push, _ = aligned(job.content, read_network(job.repulsion, job.options["group"] | {"distances": False}))
+    pull, push, _ = aligned(job.content, read_repulsion(job.repulsion, job.options["group"]))
     return pull - push

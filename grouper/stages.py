@@ -15,8 +15,8 @@ from grouper.io import store
 from grouper.io.folder import MATRIX_SUFFIXES, TABLE_SUFFIXES, relative
 from grouper.job import Job, advance, resume, spelled
 from grouper.model import Regions, Relations, Result
-from grouper.sources import READING, read_network, read_pixels
-from grouper.steps import BASELINES, CONTOUR_MEASURES, Step
+from grouper.sources import READING, read_network, read_pixels, read_repulsion
+from grouper.steps import BASELINES, CONTOUR_MEASURES, Step, given_options
 
 # For each kind of element, the function that finds it in an image.
 EXTRACTORS = {
@@ -81,7 +81,7 @@ def _extract(job: Job, **options: Any) -> None:
 
 
 def _affinity(job: Job, measure: str | None, **options: Any) -> None:
-    measure, given = measure or ("boundary" if isinstance(job.result, Regions) else "wt"), _given(options)
+    measure, given = measure or ("boundary" if isinstance(job.result, Regions) else "wt"), given_options(options)
     result: Result
     if measure not in CONTOUR_MEASURES:
         _allow(given, ("radius", "sigma"), f"the measure {measure}")
@@ -95,7 +95,7 @@ def _affinity(job: Job, measure: str | None, **options: Any) -> None:
 
 
 def _group(job: Job, method: str | None, **options: Any) -> None:
-    given = _given(options)
+    given = given_options(options)
     phased = isinstance(job.result, Relations) or "repulsion" in given or "regularization" in given
     method, matrix = method or ("phase" if phased else "ess"), job.result is None
     if method != "phase" and isinstance(job.result, Relations):
@@ -107,7 +107,7 @@ def _group(job: Job, method: str | None, **options: Any) -> None:
         job.content = job.begin(partial(read_network, options=options))
     if "repulsion" in given:
         job.repulsion = Path(given["repulsion"])
-        rules["repulsion"] = job.read(job.repulsion, partial(read_network, options=options | {"distances": False}))
+        rules["repulsion"] = job.read(job.repulsion, partial(read_repulsion, options=options))
         sha256 = str(job.digests[job.repulsion])
         given["repulsion"] = sha256[:10]
         options["repulsion"] = {"path": relative(job.repulsion, job.folder), "sha256": sha256}
@@ -116,12 +116,6 @@ def _group(job: Job, method: str | None, **options: Any) -> None:
     found = getattr(grouper, function)(job.content if matrix else job.result, **rules)
     words = method, given.pop("groups", None), given.pop("dynamics", None), *starmap(spelled, given.items())
     advance(job, found, "group", {"method": method, **options}, *words)
-
-
-def _given(options: dict[str, Any]) -> dict[str, Any]:
-    """The options that differ from their defaults."""
-    unset = {"dynamics": "active-set"}
-    return {name: value for name, value in options.items() if value != unset.get(name) and value is not False}
 
 
 def _allow(given: dict[str, Any], allowed: tuple[str, ...], what: str) -> None:

@@ -34,6 +34,12 @@ class Step(NamedTuple):
     options: dict[str, Any]
 
 
+def given_options(options: dict[str, Any]) -> dict[str, Any]:
+    """The options that differ from their defaults."""
+    unset = {"dynamics": "active-set"}
+    return {name: value for name, value in options.items() if value != unset.get(name) and value is not False}
+
+
 def mismatch(step: str, kind: str) -> str | None:
     """Why `step` cannot take a stage file of `kind`, or None if it can."""
     if kind in TAKES[step]:

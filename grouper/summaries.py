@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from grouper.model import Affinity, Edgelets, Grouping, Partition, Regions, Relations, Result, elements_of
+from grouper.units import pixel_of
 
 
 def summary(result: Result) -> str:
@@ -37,7 +38,7 @@ def summary(result: Result) -> str:
 def counts(result: Result) -> dict[str, Any]:
     """A result's main figures for a table. Lengths and areas are physical if the pixel's size is known."""
     elements, figures = elements_of(result), dict[str, Any]()
-    size, unit = (elements is not None and elements.pixel) or (1, "")
+    size, unit = pixel_of(elements)
     if elements is not None and elements.shape:
         figures["image_height"], figures["image_width"] = elements.shape
     figures["elements"] = len(

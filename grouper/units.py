@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from grouper.errors import GrouperError
 
@@ -21,3 +21,8 @@ class PixelSize(NamedTuple):
         if not match or match[1].count(".") > 1 or match[1].strip(".") == "" or not 1e-30 < float(match[1]) < 1e30:
             raise GrouperError("a pixel's size is a positive number with or without a unit, as in 0.25um")
         return cls(float(match[1]), match[2])
+
+
+def pixel_of(elements: Any) -> PixelSize:
+    """The size of a pixel of edgelets or regions: 1 without a unit, if it is not known or there are none."""
+    return getattr(elements, "pixel", None) or PixelSize(1)

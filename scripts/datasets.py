@@ -5,7 +5,8 @@ from pathlib import Path
 
 import imageio.v3 as iio
 import numpy as np
-from scipy.io import loadmat
+
+import grouper
 
 
 def photographs(
@@ -13,14 +14,14 @@ def photographs(
 ) -> Iterator[tuple[np.ndarray, list[np.ndarray]]]:
     """Each photograph but those named in `without`, with each person's "Boundaries" or "Segmentation"."""
     for path in sorted(path for path in (root / "images" / split).glob("*.jpg") if path.stem not in without):
-        people = loadmat(root / "groundTruth" / split / f"{path.stem}.mat")["groundTruth"][0]
-        yield iio.imread(path), [person[field][0, 0] for person in people]
+        annotation = root / "groundTruth" / split / f"{path.stem}.mat"
+        yield iio.imread(path), grouper.read_truth(annotation, regions=field == "Segmentation")
 
 
 def segmentations(root: Path, split: str) -> Iterator[np.ndarray]:
     """The regions that the first person drew on each photograph."""
     for path in sorted((root / "groundTruth" / split).glob("*.mat")):
-        yield loadmat(path)["groundTruth"].flat[0]["Segmentation"].item()
+        yield grouper.read_truth(path, regions=True)[0]
 
 
 def with_masks(root: Path) -> Iterator[tuple[np.ndarray, np.ndarray]]:

@@ -6,13 +6,12 @@ So each knot of touching chains is cut out if its arms pair up into smooth curve
 from itertools import combinations
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
 from grouper.affinity.competition import Beliefs
 from grouper.affinity.forks import BRANCH, likely_chains
 from grouper.model import Complexes, Edgelets, Floats, Ints
+from grouper.model.arrays import pieces
 
 # An arm's course is taken from up to this many edgelets, and from no fewer than the second figure.
 ARM, SHORTEST_ARM = 10, 4
@@ -65,8 +64,7 @@ def _knots(z: Complexes, chain: Ints, width: Floats) -> Ints:
     # A knot takes in one more edgelet all round, and the stretch that two ridges share.
     inside = (np.minimum(behind, ahead) <= 1) | (behind + ahead < 4.5 + 3 * usual)
     steps = np.flatnonzero(inside[1:] & inside[:-1] & (chain[1:] == chain[:-1]))
-    ties = coo_array((np.ones(len(a) + len(steps)), (np.r_[a, steps], np.r_[b, steps + 1])), shape=(n, n))
-    return np.asarray((connected_components(ties, directed=False)[1] + 1) * inside)
+    return np.asarray((pieces(n, np.r_[a, steps], np.r_[b, steps + 1]) + 1) * inside)
 
 
 def _paired(arms: list[tuple[int, Complexes]]) -> list[tuple[int, int]]:

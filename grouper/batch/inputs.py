@@ -35,8 +35,8 @@ def _in_folder(folder: Path, step: Step) -> list[Input]:
     if not found and not any(error for _, error in everything):
         wanted = f"{' or '.join(suffixes)} files{' or matrices' * (step.name == 'group')}"
         raise GrouperError(f"the folder holds no {wanted if kinds else 'images or tables'}")
-    left = Counter(path.suffix.lower() for path in files if path not in found and not (path.parent / STATE).is_dir())
-    if left and not kinds:
+    passed_over = (path for path in files if path not in found and not (path.parent / STATE).is_dir())
+    if not kinds and (left := Counter(path.suffix.lower() for path in passed_over)):
         listed = ", ".join(f"{number:,} {suffix or 'without a suffix'}" for suffix, number in left.most_common(6))
         logging.getLogger("grouper").info("%s: files of other kinds are left out: %s", folder, listed)
     return [(path, error) for path, error in everything if error or path in found]

@@ -90,9 +90,7 @@ class Chain(click.Group):
     def _invoke_piece(self, ctx: click.Context, piece: list[str]) -> Any:
         name, command, args = self.resolve_command(ctx, piece)
         assert command is not None
-        context = command.make_context(name, args, parent=ctx)
-        with context:
-            return command.invoke(context)
+        return command.invoke(command.make_context(name, args, parent=ctx))
 
     def _plan(self, ctx: click.Context) -> Request:
         """The whole line as one request."""

@@ -92,8 +92,7 @@ def peel(game: Game, trail: Trail, peeled: Peeled, twin: Ints, seeds: Ints, limi
                 last = trail.path[trail.depth[0]]
                 trail.on_path[last] = False
                 node = last if game.slot[last] > GONE and not trail.barren[last] else seed
-            game.active[0], depth, start = node, trail.depth[0], np.empty(1)
-            start[0] = 1.0
+            game.active[0], depth, start = node, trail.depth[0], np.ones(1)
             if not take_out(game, trail, peeled, twin, search(game, trail, start, peeled.counts[LEFT]), depth, sinks):
                 trail.barren[node] = True
 

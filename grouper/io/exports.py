@@ -12,6 +12,7 @@ from grouper.io import members, partitions, rasters
 from grouper.io.files import replacing
 from grouper.model import Contour, Edgelets, Floats, Grouping, Partition
 from grouper.palette import colour_of
+from grouper.units import pixel_of
 
 CSV_FIGURES = ("closed", "salience", "length", "area", "status")
 
@@ -21,10 +22,9 @@ def _rounded(points: Floats, edgelets: Edgelets) -> list[list[float]]:
     return list((points if edgelets.shape is None else points.round(3)).tolist())
 
 
-def figures_of(grouping: Grouping, contour: Contour) -> dict[str, Any]:
+def _figures(grouping: Grouping, contour: Contour) -> dict[str, Any]:
     """A contour's figures, in physical units if the pixel's size is known."""
-    pixel, area = grouping.edgelets.pixel if grouping.edgelets is not None else None, contour.area
-    size = pixel.size if pixel else 1
+    (size, unit), area = pixel_of(grouping.edgelets), contour.area
     return {
         "label": contour.label,
         "closed": contour.closed,
@@ -34,13 +34,13 @@ def figures_of(grouping: Grouping, contour: Contour) -> dict[str, Any]:
         "area": None if area is None else size**2 * area,
         **members.certificate(grouping, contour.label),
         **({} if contour.width is None else {"width": size * contour.width}),
-        **({"unit": pixel.unit} if pixel and pixel.unit else {}),
+        **({"unit": unit} if unit else {}),
     }
 
 
 def caption(grouping: Grouping, contour: Contour) -> str:
     """A contour's main figures in words."""
-    figures = figures_of(grouping, contour)
+    figures = _figures(grouping, contour)
     unit = figures.get("unit")
     suffixes = {"length": f" {unit}", "area": f" {unit}\N{SUPERSCRIPT TWO}", "width": f" {unit}"}
     sizes = (f"{name} {figures[name]:.4g}{end if unit else ''}" for name, end in suffixes.items() if figures.get(name))
@@ -51,7 +51,7 @@ def _json(grouping: Grouping, edgelets: Edgelets) -> str:
     order = np.argsort(grouping.labels, kind="stable")
     held = np.split(order, np.bincount(grouping.labels).cumsum())
     contours = [
-        figures_of(grouping, c)
+        _figures(grouping, c)
         | {"edgelets": held[c.label].tolist(), "points": _rounded(c.points, edgelets), "bridged": c.bridged.tolist()}
         for c in grouping.contours
     ]
@@ -68,17 +68,17 @@ def _geojson(grouping: Grouping, edgelets: Edgelets) -> str:
             geometry = {"type": "Polygon", "coordinates": [points]}
         elif len(points) == 1:
             geometry = {"type": "Point", "coordinates": points[0]}
-        properties = figures_of(grouping, contour) | {"bridged": bridged}
+        properties = _figures(grouping, contour) | {"bridged": bridged}
         features.append({"type": "Feature", "geometry": geometry, "properties": properties})
     return json.dumps({"type": "FeatureCollection", "features": features})
 
 
 def _csv(grouping: Grouping, edgelets: Edgelets) -> str:
     columns = [*CSV_FIGURES, *["width"] * (edgelets.width is not None)]
-    columns += ["unit"] * bool(edgelets.pixel and edgelets.pixel.unit)
+    columns += ["unit"] * bool(pixel_of(edgelets).unit)
     lines = [",".join(("label", "point", "x", "y", "bridged", *columns))]
     for contour in grouping.contours:
-        figures = figures_of(grouping, contour) | {"closed": int(contour.closed)}
+        figures = _figures(grouping, contour) | {"closed": int(contour.closed)}
         shared = ",".join("" if figures[name] is None else str(figures[name]) for name in columns)
         points = zip(_rounded(contour.points, edgelets), [*contour.bridged, False], strict=True)
         lines += (f"{contour.label},{i},{x},{y},{int(bridged)},{shared}" for i, ((x, y), bridged) in enumerate(points))

@@ -51,18 +51,21 @@ def claim_name(folder: Path, wanted: str, owner: Path) -> str:
     names = folder / STATE / "names"
     names.mkdir(parents=True, exist_ok=True)
     while True:
+        claim = names / name
         try:
-            with (names / name).open("xb") as file:
-                file.write(identity)
-            return name
+            claim.touch(exist_ok=False)
+            break
         except FileExistsError:
-            if (names / name).read_bytes() == identity:
+            if claim.read_bytes() == identity:
                 return name
             name += "-" + hashlib.sha256(identity).hexdigest()[:6]
-        except OSError:
-            # On a full disk, an empty claim would keep the name from its owner.
-            (names / name).unlink(missing_ok=True)
-            raise
+    try:
+        claim.write_bytes(identity)
+    except OSError:
+        # On a full disk, an empty claim would keep the name from its owner.
+        claim.unlink()
+        raise
+    return name
 
 
 def stage_name(folder: Path, path: Path, kind: str) -> str:

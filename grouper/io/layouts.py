@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from grouper.model import PER_GROUP, Affinity, Contour, Edgelets, Grouping, Partition, Regions, Relations, Result
-from grouper.units import PixelSize
+from grouper.units import PixelSize, pixel_of
 
 EDGELET_ARRAYS = ("xy", "angle", "strength", "polarity", "contrast")
 OPTIONAL = {"length": "bar_length", "width": "ridge_width", "shade": "ridge_shade"}
@@ -42,7 +42,7 @@ def arrays_of(result: Result) -> dict[str, Any]:
         arrays |= _parts(result.overlap, OVERLAP)
     if result.edgelets is None:
         return arrays
-    contours, size = result.contours, (result.edgelets.pixel or PixelSize(1)).size
+    contours, size = result.contours, pixel_of(result.edgelets).size
     if result.edgelets.width is not None:
         arrays["width"] = size * np.array([c.width for c in contours], float)
     return arrays | {

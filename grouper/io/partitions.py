@@ -12,6 +12,7 @@ from grouper.io.spreadsheets import table
 from grouper.model import Partition, Regions
 from grouper.outlines import outlines
 from grouper.palette import colour_of
+from grouper.units import pixel_of
 
 
 def content(found: Partition, format: str) -> str | np.ndarray:
@@ -60,7 +61,7 @@ def _region_figures(found: Partition, regions: Regions) -> list[dict[str, Any]]:
     labels = found.labels.ravel()
     area = np.bincount(labels)[1:]
     y, x = (np.bincount(labels, place.ravel())[1:] / area for place in np.indices(regions.shape, np.int32))
-    size, unit = regions.pixel or (1, "")
+    size, unit = pixel_of(regions)
     places = zip((size**2 * area).tolist(), x.round(3).tolist(), y.round(3).tolist(), strict=True)
     return [
         row | dict(zip(("area", "x", "y"), place, strict=True)) | ({"unit": unit} if unit else {})

@@ -85,7 +85,8 @@ class Edgelets:
         return list(ranked[(sizes.cumsum() - (sizes + 1) // 2)[1:]].tolist())
 
     def _arrays(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if isinstance(value, np.ndarray)}
+        given = (name for name in ("length", "width") if getattr(self, name) is not None)
+        return {name: getattr(self, name) for name in ("xy", "angle", "strength", "polarity", "contrast", *given)}
 
     @property
     def extent(self) -> tuple[float, float, float, float]:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from grouper.model.arrays import Bools, Floats, Ints
+from grouper.model.arrays import Bools, Floats, Ints, pieces
 from grouper.units import PixelSize
 
 
@@ -78,8 +78,4 @@ class Regions:
 
     def joined(self, chosen: Bools) -> Ints:
         """Labels from 0 for the pieces that the `chosen` pairs join the elements into."""
-        from scipy import sparse
-        from scipy.sparse.csgraph import connected_components
-
-        links = sparse.coo_array((np.ones(chosen.sum()), tuple(self.pairs[chosen].T)), shape=(len(self), len(self)))
-        return np.asarray(connected_components(links, directed=False)[1])
+        return pieces(len(self), *self.pairs[chosen].T)

@@ -18,6 +18,7 @@ from grouper.outlines import outlines
 from grouper.palette import colour_of
 from grouper.summaries import summary
 from grouper.tones import levels
+from grouper.units import pixel_of
 
 # The thumbnail's longer side and the most outlines on it: as a rule, and in a report of very many results.
 SIZES = {False: (480, 1000), True: (240, 60)}
@@ -71,7 +72,7 @@ def _outlines(result: Grouping | Partition) -> list[tuple[int, float, str, list[
         return [(c.label, c.salience, f"contour {c.label}: {caption(result, c)}", [c.points]) for c in result.contours]
     if not isinstance(regions := result.elements, Regions):
         return []
-    size, unit = regions.pixel or (1, "")
+    size, unit = pixel_of(regions)
     areas = size**2 * np.bincount(result.labels.ravel())
     found = enumerate(outlines((result.element_labels - 1)[regions.tiles], regions.shape), 1)
     squared = f" {unit}\N{SUPERSCRIPT TWO}" if unit else ""
