@@ -5,8 +5,10 @@ import os
 import threading
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from contextvars import ContextVar
 from functools import wraps
-from typing import Any, TypeVar, cast
+from typing import Any, cast
+lazy import fcntl
 
 import numba
 from llvmlite import ir
@@ -14,13 +16,12 @@ from numba.core import event, types
 from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import intrinsic, overload
 
-from grouper import warming
+OPTIONS = frozendict(error_model="numpy", no_cfunc_wrapper=True)
+# Called when the first run after installing starts to compile, so that other cores can help.
+on_first_run: ContextVar[Callable[[], None] | None] = ContextVar("on_first_run", default=None)
 
-F = TypeVar("F", bound=Callable[..., Any])
-OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 
-
-def kernel(function: F) -> F:
+def kernel[F: Callable[..., Any]](function: F) -> F:
     """Compile `function` on first use, and keep the machine code on disk where a folder is writable.
 
     Processes take turns, so that one compiles and the others load its work. Another kernel links to a copy
@@ -45,15 +46,13 @@ def kernel(function: F) -> F:
                     compiled.compile(signature)
         return compiled(*args)
 
-    overload(call, jit_options=OPTIONS, strict=False)(wraps(function)(lambda *_: function))
+    overload(call, jit_options=dict(OPTIONS), strict=False)(wraps(function)(lambda *_: function))
     return cast(F, call)
 
 
 def _lock(path: str, held: ExitStack, wait: bool) -> bool:
     """Lock a file until `held` closes, where the system can. False if another process has it."""
     if os.name == "posix":
-        import fcntl
-
         try:
             held.callback(os.close, file := os.open(path, os.O_RDONLY))
             fcntl.flock(file, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
@@ -94,8 +93,8 @@ class _FirstRun(event.Listener):
             if _lock(numba.config.CACHE_DIR or __file__, self.held, wait=False):
                 # This logger's messages are not held back until the input is done.
                 logging.getLogger("grouper.jit").info("compiling for this machine; later runs skip this")
-                if dispatcher.stats.cache_path:
-                    warming.start()
+                if dispatcher.stats.cache_path and (call_for_help := on_first_run.get()):
+                    call_for_help()
 
     def on_end(self, _: Any) -> None:
         """Nothing to add."""

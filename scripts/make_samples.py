@@ -1,4 +1,4 @@
-"""Write the samples in data/ and the manual's pictures. Usage: python scripts/make_samples.py"""
+"""Write the samples in data/ and the manual's pictures. Usage: python -m scripts.make_samples"""
 
 import io
 import shutil
@@ -15,7 +15,7 @@ from playwright.sync_api import sync_playwright
 from skimage import data
 
 import grouper
-from grouper.stimuli import clutter
+from grouper.evaluation.stimuli import clutter
 
 ROOT = Path(__file__).parent.parent
 

@@ -1,6 +1,7 @@
 """Inputs with known answers."""
 
 import numpy as np
+from scipy import ndimage
 
 import grouper
 
@@ -36,3 +37,9 @@ def disc(radius=25.0, centre=(47.3, 40.6), shape=(80, 100)):
     """A bright disc with exact grey levels at its edge."""
     y, x = (np.indices((8 * shape[0], 8 * shape[1])) + 0.5) / 8 - 0.5
     return (np.hypot(x - centre[0], y - centre[1]) < radius).reshape(shape[0], 8, shape[1], 8).mean(axis=(1, 3))
+
+
+def edge_pixels(image):
+    """A thin line along the rim of a bright shape, as an edge detector marks it."""
+    inside = image > (image.min() + image.max()) / 2
+    return inside & ~ndimage.binary_erosion(inside)

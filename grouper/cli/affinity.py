@@ -6,12 +6,13 @@ import click
 
 from grouper.cli import options
 from grouper.cli.chain import Request
-from grouper.steps import Step
+from grouper.pipeline.measures import MEASURES
+from grouper.pipeline.steps import Step
 
 
-@click.command()
+@click.command(epilog=options.listing(MEASURES))
 @options.inputs
-@click.option("--measure", type=options.MEASURES, help="See above.  [default: wt, or boundary for regions]")
+@click.option("--measure", type=click.Choice(list(MEASURES)), help="See below.  [default: wt, or boundary for regions]")
 @click.option("--pairwise", is_flag=True, help="Stop at the paper's own measure, whose groups are not whole contours.")
 @click.option(
     "--radius",
@@ -30,17 +31,6 @@ def affinity(inputs: tuple[str, ...], **chosen: Any) -> Request:
     """Work out which elements support, attract or repel which.
 
     INPUTS are .edgelets.npz or .regions.npz files; without any, the previous command's.
-
-    \b
-    Measures for edgelets:
-      wt, hh, wt-sym  contours: a random walk, cocircularity, or the first made symmetric
-      contrast        popout, by orientation and length
-    Measures for regions:
-      boundary        attraction that intervening contours cut
-      occlusion       the same, with depth from T-junctions
-      figure          the main object in front of the rest
-      similarity      attraction by proximity and colour
-      mexican-hat     the same, with repulsion between unlike colours
 
     \b
       grouper affinity --measure wt

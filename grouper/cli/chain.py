@@ -6,7 +6,7 @@ import signal
 import sys
 import threading
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,7 +14,10 @@ import click
 
 from grouper.cli import options
 from grouper.errors import GrouperError, explain
-from grouper.steps import MAKES, Step, mismatch
+from grouper.pipeline.steps import STEPS, Step, mismatch
+lazy from grouper.pipeline.batch.command import Command, forget_previous, run_command
+lazy from grouper.pipeline.batch.running import Settings
+lazy from grouper.pipeline.batch.task import log_to_stderr
 
 
 class Request(NamedTuple):
@@ -45,16 +48,14 @@ class Chain(click.Group):
             pieces[-1].append(word)
             if word == "--":
                 pieces[-1].extend(words)
-            elif any(word in p.opts and isinstance(p, click.Option) and not p.is_flag for p in command.params):
-                pieces[-1].extend(value for value in [next(words, None)] if value is not None)
+            elif _takes_a_value(command, word):
+                pieces[-1].extend(islice(words, 1))
         ctx.meta["pieces"], ctx.meta["folder"] = pieces[1:], options.folder_among(args)
         # A shell completes the last command of the line.
         rest = pieces[-1] if ctx.resilient_parsing and pieces[1:] else [piece[0] for piece in pieces[1:]]
         return super().parse_args(ctx, [*pieces[0], *rest])
 
     def invoke(self, ctx: click.Context) -> None:
-        from grouper.batch.task import log_to_stderr
-
         log_to_stderr()
         log = logging.getLogger("grouper")
         if threading.current_thread() is threading.main_thread():
@@ -73,9 +74,6 @@ class Chain(click.Group):
         ctx.exit(status)
 
     def _run(self, ctx: click.Context) -> bool:
-        from grouper.batch import Settings
-        from grouper.batch.command import forget_previous, run_command
-
         pieces = ctx.meta["pieces"]
         if len(pieces) == 1 and isinstance(self.commands.get(pieces[0][0]), Alone):
             return bool(self._invoke_piece(ctx, pieces[0]))
@@ -85,7 +83,9 @@ class Chain(click.Group):
             forget_previous(ctx.meta["folder"])
             raise
         settings = Settings(ctx.meta["folder"], **ctx.meta.get("settings", {}))
-        return run_command(paths(inputs) if "-" in inputs else list(paths(inputs)), steps, settings, show)
+        if "-" in inputs:
+            return run_command(Command([], paths(inputs), steps, settings, show))
+        return run_command(Command(list(paths(inputs)), None, steps, settings, show))
 
     def _invoke_piece(self, ctx: click.Context, piece: list[str]) -> Any:
         name, command, args = self.resolve_command(ctx, piece)
@@ -105,14 +105,28 @@ class Chain(click.Group):
         steps = [step for request in requests for step in request.steps]
         if steps[0].name == "extract" and not inputs:
             ctx.fail("Name at least one image, table or folder.")
-        kind = None
-        for before, step in pairwise(steps):
-            kind = MAKES.get(before.name, kind if before.name == "render" else "groups")
-            if kind is None and step.name != "render":
-                ctx.fail(f"`render` cannot lead into `{step.name}` at the start of a chain; put it later.")
-            if kind and (reason := mismatch(step.name, kind)):
-                ctx.fail(f"{reason}.")
+        _check_order(ctx, steps)
         return Request(inputs, steps)
+
+
+def _takes_a_value(command: click.Command, word: str) -> bool:
+    """Whether a word is one of the command's options, and not a flag."""
+    return any(isinstance(param, click.Option) and word in param.opts and not param.is_flag for param in command.params)
+
+
+def _check_order(ctx: click.Context, steps: list[Step]) -> None:
+    """Refuse a step that cannot take what the steps before it leave."""
+    stage = None
+    for before, step in pairwise(steps):
+        rule = STEPS[before.name]
+        if rule.makes:
+            stage = rule.makes
+        elif len(rule.takes) == 1:
+            stage = rule.takes[0]
+        if stage is None and step.name != "render":
+            ctx.fail(f"`render` cannot lead into `{step.name}` at the start of a chain; put it later.")
+        if stage and (reason := mismatch(step.name, stage)):
+            ctx.fail(f"{reason}.")
 
 
 def paths(inputs: Sequence[str]) -> Iterator[Path]:

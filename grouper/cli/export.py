@@ -4,15 +4,16 @@ import click
 
 from grouper.cli import options
 from grouper.cli.chain import Request
-from grouper.steps import Step
+from grouper.pipeline.formats import FORMATS
+from grouper.pipeline.steps import Step
 
 
-@click.command()
+@click.command(epilog=options.listing(FORMATS))
 @options.inputs
 @click.option(
     "--format",
-    type=click.Choice(["svg", "geojson", "csv", "json", "boundary", "mask", "labels"]),
-    help="The last three are PNG images. A matrix's groups take csv or json.  [default: svg, or csv for a matrix]",
+    type=click.Choice(list(FORMATS)),
+    help="See below.  [default: svg, or csv for a matrix]",
 )
 @options.pixel_size
 @options.batch

@@ -6,22 +6,20 @@ import click
 
 from grouper.cli import options
 from grouper.cli.chain import Request
-from grouper.steps import Step
+from grouper.pipeline.elements import DEFAULT_ELEMENTS, ELEMENT_OPTIONS, ELEMENTS
+from grouper.pipeline.options import flag
+from grouper.pipeline.steps import Step
 
 
-@click.command()
+@click.command(epilog=options.listing(ELEMENTS))
 @options.inputs
 @click.option(
     "--elements",
-    type=click.Choice(["edgelets", "ridges", "edge-map", "superpixels", "pixels", "bars"]),
-    default="edgelets",
-    help="What to take from an image: see above.",
+    type=click.Choice(list(ELEMENTS)),
+    default=DEFAULT_ELEMENTS,
+    help="What to take from an image: see below.",
 )
-@options.scale
-@options.polarity
-@options.page
-@options.pixel_size
-@options.angle_unit
+@options.extracting
 @options.batch
 def extract(inputs: tuple[str, ...], **chosen: Any) -> Request:
     """Find edgelets or regions in images, or read edgelets from tables.
@@ -30,18 +28,13 @@ def extract(inputs: tuple[str, ...], **chosen: Any) -> Request:
     either, or - for paths on standard input.
 
     \b
-      edgelets             pieces of boundary
-      ridges               pieces of thin dark or bright curves, with their widths
-      edge-map             pieces of boundary, if the image (or .npy file) is a map of edge probabilities
-      superpixels, pixels  regions
-      bars                 the separate marks of a display
-
-    \b
       grouper extract image.png
       grouper extract image.png --elements ridges --polarity dark --pixel-size 0.25um
       grouper extract edgelets.csv --angle-unit degrees
     """
-    if chosen["polarity"] and chosen["elements"] != "ridges":
-        raise click.UsageError("--polarity is only for ridges.")
+    for option in sorted(ELEMENT_OPTIONS.difference(ELEMENTS[chosen["elements"]].options)):
+        if chosen[option]:
+            fitting = " or ".join(name for name, row in ELEMENTS.items() if option in row.options)
+            raise click.UsageError(f"{flag(option)} is only for {fitting}.")
     chosen["polarity"] = None if chosen["polarity"] == "auto" else chosen["polarity"]
     return Request(inputs, [Step("extract", dict(sorted(chosen.items())))])

@@ -7,7 +7,8 @@ import click
 
 from grouper.cli import options
 from grouper.cli.chain import Request
-from grouper.steps import BASELINES, Step
+from grouper.pipeline.methods import METHODS
+from grouper.pipeline.steps import Step
 
 DYNAMICS = click.Choice(["active-set", "replicator", "infection-immunization"])
 
@@ -24,12 +25,12 @@ def _point(_: click.Context, __: click.Parameter, value: str | None) -> tuple[fl
     return x, y
 
 
-@click.command()
+@click.command(epilog=options.listing(METHODS))
 @options.inputs
 @click.option(
     "--method",
-    type=click.Choice(["ess", "phase", *BASELINES]),
-    help="See above.  [default: ess, or phase for attraction and repulsion]",
+    type=click.Choice(list(METHODS)),
+    help="See below.  [default: ess, or phase for attraction and repulsion]",
 )
 @options.groups
 @click.option("--dynamics", type=DYNAMICS, default="active-set", help="The last two start from the barycentre.")
@@ -71,12 +72,6 @@ def group(inputs: tuple[str, ...], **chosen: Any) -> Request:
 
     INPUTS are .affinity.npz files, matrices (.npy, .npz, .mtx, .mat, .csv) or edge lists; without any,
     the previous command's. Entry i, j is the support that i receives from j, and an edge supports its target.
-
-    \b
-      ess          peel off evolutionary stable strategies
-      phase        partition from front to back
-      mean-field   a baseline for `affinity --measure hh --pairwise`: Hérault and Horaud's annealing
-      closed-walk  a baseline for `affinity --measure wt --pairwise`: Williams and Thornber's saliency
 
     \b
       grouper group --method ess

@@ -3,11 +3,13 @@
 import json
 import logging
 from pathlib import Path
+from typing import Any
 
 import click
 
 from grouper.cli.chain import Alone, paths
 from grouper.errors import GrouperError, explain
+lazy from grouper.pipeline.inspection import describe
 
 
 @click.command(cls=Alone)
@@ -21,8 +23,6 @@ def info(files: tuple[str, ...], as_json: bool) -> bool:
     \b
       grouper info grouper-out/image.wt.ess.groups.npz
     """
-    from grouper.inspection import describe
-
     succeeded = True
     for path in paths(files):
         try:
@@ -31,12 +31,15 @@ def info(files: tuple[str, ...], as_json: bool) -> bool:
             logging.getLogger("grouper").error("%s: %s", path, explain(error, path))
             succeeded = False
             continue
-        arrays = [f"    {name:<18}{kind}" for name, kind in facts.get("arrays", {}).items()]
-        lines = [str(path), *(f"  {name:<12}{value}" for name, value in facts.items() if name != "arrays")]
-        text = (
-            json.dumps({"file": str(path), **facts})
-            if as_json
-            else "\n".join(lines + ["  arrays", *arrays] * bool(arrays))
-        )
+        text = json.dumps({"file": str(path), **facts}) if as_json else _as_text(path, facts)
         click.echo(text.encode(errors="backslashreplace"))
     return succeeded
+
+
+def _as_text(path: Path, facts: dict[str, Any]) -> str:
+    lines = [str(path)]
+    lines += [f"  {name:<12}{value}" for name, value in facts.items() if name != "arrays"]
+    if "arrays" in facts:
+        lines.append("  arrays")
+        lines += [f"    {name:<18}{kind}" for name, kind in facts["arrays"].items()]
+    return "\n".join(lines)

@@ -1,18 +1,17 @@
 """Options that several commands share."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
+lazy from click.shell_completion import CompletionItem
 
 from grouper.errors import GrouperError
-from grouper.io.folder import DEFAULT
-from grouper.steps import CONTOUR_MEASURES, TAKES
-from grouper.units import PixelSize
-
-F = TypeVar("F", bound=Callable[..., Any])
+from grouper.io.results_folder import DEFAULT
+from grouper.pipeline.steps import STEPS
+lazy from grouper.model.units import PixelSize
 
 
 def _not_empty(_: click.Context, __: click.Parameter, names: tuple[str, ...]) -> tuple[str, ...]:
@@ -23,9 +22,7 @@ def _not_empty(_: click.Context, __: click.Parameter, names: tuple[str, ...]) ->
 
 def _complete(_: click.Context, __: click.Parameter, typed: str) -> list[Any]:
     """The next command of a chain, unless a file's name starts so too."""
-    from click.shell_completion import CompletionItem
-
-    commands = [name for name in TAKES if typed and name.startswith(typed)]
+    commands = [name for name in STEPS if typed and name.startswith(typed)]
     return commands if commands and not any(Path().glob(f"{typed}*")) else [CompletionItem(typed, type="file")]
 
 
@@ -56,7 +53,6 @@ def _setting(ctx: click.Context, param: click.Parameter, value: Any) -> None:
         ctx.meta.setdefault("settings", {}).setdefault(param.name, value)
 
 
-MEASURES = click.Choice([*CONTOUR_MEASURES, "contrast", "boundary", "occlusion", "figure", "similarity", "mexican-hat"])
 POSITIVE = click.FloatRange(min=0, min_open=True)
 
 inputs = click.argument(
@@ -94,7 +90,20 @@ groups = click.option(
 )
 
 
-def batch(command: F) -> F:
+def extracting[F: Callable[..., Any]](command: F) -> F:
+    """The options of `extract` that `run` has too."""
+    for option in reversed((scale, polarity, page, pixel_size, angle_unit)):
+        command = option(command)
+    return command
+
+
+def listing(table: Mapping[str, Any]) -> str:
+    """The rows of a table with their help, as a paragraph that click does not wrap."""
+    width = max(map(len, table))
+    return "\n".join(["\b", *(f"{name:<{width}}  {row.help}" for name, row in table.items())])
+
+
+def batch[F: Callable[..., Any]](command: F) -> F:
     """The options of every command that runs a batch."""
     shared: dict[str, Any] = {"expose_value": False, "callback": _setting}
     for option in (

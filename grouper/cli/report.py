@@ -4,7 +4,7 @@ import click
 
 from grouper.cli import options
 from grouper.cli.chain import Request
-from grouper.steps import Step
+from grouper.pipeline.steps import Step
 
 
 @click.command()

@@ -10,18 +10,15 @@ from grouper.cli.chain import Request
 from grouper.cli.extract import extract
 from grouper.cli.group import group
 from grouper.cli.render import render
-from grouper.steps import PRESETS
+from grouper.pipeline.measures import MEASURES
+from grouper.pipeline.presets import DEFAULT_PRESET, PRESETS
 
 
-@click.command()
+@click.command(epilog=options.listing(PRESETS))
 @options.inputs
-@click.option("--preset", type=click.Choice(list(PRESETS)), default="contours", help="A named set of options.")
-@options.scale
-@options.polarity
-@options.page
-@options.pixel_size
-@options.angle_unit
-@click.option("--measure", type=options.MEASURES, help="Use this measure and not the preset's.")
+@click.option("--preset", type=click.Choice(list(PRESETS)), default=DEFAULT_PRESET, help="What to find: see below.")
+@options.extracting
+@click.option("--measure", type=click.Choice(list(MEASURES)), help="Use this measure and not the preset's.")
 @options.groups
 @options.batch
 @click.pass_context
@@ -36,7 +33,7 @@ def run(ctx: click.Context, inputs: tuple[str, ...], preset: str, **given: Any) 
       grouper run image.png --preset object export --format mask
       grouper run cracks/ --preset ridges --pixel-size 0.4mm --dir results report
     """
-    chosen = PRESETS[preset] | {name: value for name, value in given.items() if value is not None}
+    chosen = dict(PRESETS[preset].options) | {name: value for name, value in given.items() if value is not None}
     steps = []
     for command in (extract, affinity, group, render):
         own = {param.name: chosen[param.name] for param in command.params if param.name in chosen}

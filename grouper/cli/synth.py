@@ -9,6 +9,11 @@ import click
 from grouper.cli import options
 from grouper.cli.chain import Alone, show
 from grouper.errors import GrouperError
+lazy from grouper.evaluation.stimuli import synthesize
+lazy from grouper.evaluation.stimuli.clutter import TEXTURES
+lazy from grouper.io.files import digest
+lazy from grouper.io.images import read_image
+lazy from grouper.io.stimuli import write_stimulus
 
 SCENES = ("circle", "square", "triangle", "star", "silhouette")
 IMAGES = ("layers", "discs", "blob", "fibres")
@@ -43,12 +48,6 @@ def synth(ctx: click.Context, stimulus: str, seed: int, count: int, **chosen: An
       grouper synth silhouette --silhouette leaf.png --texture bark.jpg
       grouper synth layers | grouper run - --preset depth
     """
-    from grouper.io.files import digest
-    from grouper.io.images import read_image
-    from grouper.io.stimuli import write_stimulus
-    from grouper.stimuli import synthesize
-    from grouper.stimuli.clutter import TEXTURES
-
     given, words = {name: value for name, value in chosen.items() if value is not None}, [stimulus]
     if given and stimulus not in SCENES:
         raise click.UsageError(f"--{next(iter(given))} is only for {', '.join(SCENES)}.")

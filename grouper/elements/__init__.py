@@ -1,20 +1,19 @@
 """Edgelets from images."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from grouper.arguments import checks_arguments
 from grouper.elements import cue, edges
 from grouper.elements.context import reconsider
-from grouper.elements.planes import blur, opponent_planes
 from grouper.elements.scales import CROWDED, checked, coarse_to_fine, placed
 from grouper.elements.spacing import SPACING, space_evenly
 from grouper.elements.strokes import centre_strokes
+from grouper.imaging.perceptron import fitted
+from grouper.imaging.planes import blur, opponent_planes
 from grouper.model import Edgelets, Floats
-from grouper.perceptron import fitted
 
 SMOOTHING = 1.2
 # Edgelets that are less likely than this to lie on a boundary are dropped.
@@ -41,6 +40,7 @@ def find_candidates(planes: Floats) -> Candidates:
     return Candidates(points, cue.describe(planes, field, points, chain), planes, field)
 
 
+@checks_arguments
 def extract_edgelets(image: ArrayLike, *, scale: float | None = None) -> Edgelets:
     """Find sub-pixel, evenly spaced edgelets in a grey or colour image.
 
@@ -52,6 +52,17 @@ def extract_edgelets(image: ArrayLike, *, scale: float | None = None) -> Edgelet
         Read the image this many times smaller; coordinates stay in its own pixels. By default a large
         image is reduced, and then read in more detail for as long as the detail is clean: a photograph
         gives its outlines and not its grain, and a drawing keeps its smallest parts.
+
+    Returns
+    -------
+    Edgelets
+
+    Examples
+    --------
+    >>> y, x = np.mgrid[-40:40, -40:40]
+    >>> disc = np.hypot(x, y) < 25
+    >>> grouper.extract_edgelets(disc).kind
+    'boundaries'
     """
     pixels, finest = checked(image, scale)
     scales = coarse_to_fine(pixels, scale, finest)
@@ -86,4 +97,4 @@ def select(candidates: Candidates, strength: Floats, shape: tuple[int, int], sca
     contrast = edges.colour_steps(candidates.planes, points) * (points[:, [edges.WIDTH]] == 0)
     polarity = np.where(contrast[:, 0] < 0, -1, contrast.any(axis=1)).astype(np.int8)
     xy, angle = placed(points, candidates.planes.shape[1:], shape)
-    return Edgelets(xy, angle, strength, polarity, contrast, SPACING * scale, shape)
+    return Edgelets(xy, angle, strength, polarity, contrast, SPACING * scale, shape, kind="boundaries")

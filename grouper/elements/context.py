@@ -6,9 +6,9 @@ Likely neighbours ahead and behind carry a faint stretch, and likely ones to the
 import numpy as np
 
 from grouper.elements.edges import TX, TY, X, Y, parallel, probe
-from grouper.elements.planes import halve
+from grouper.imaging.perceptron import Perceptron
+from grouper.imaging.planes import halve
 from grouper.model import Floats
-from grouper.perceptron import Perceptron
 
 LEVELS = 4
 # An edgelet that is less likely than this at first sight gets no second look.

@@ -1,13 +1,13 @@
 """The boundary cue: the probability that an edgelet lies on an outline and not in texture or noise.
 
 Colour and edge energy are compared across each edgelet at four scales, and a network with one small
-hidden layer weighs them. `scripts/fit_cue.py` fits its weights, which are in `fitted/cue.json`.
+hidden layer weighs them. `scripts/fit/cue.py` fits its weights, which are in `fitted/cue.json`.
 """
 
 import numpy as np
 
 from grouper.elements.edges import MAGNITUDE, WIDTH, parallel, probe
-from grouper.elements.planes import halve
+from grouper.imaging.planes import halve
 from grouper.model import Floats, Ints
 
 LEVELS = 4

@@ -10,7 +10,7 @@ from grouper.model import Floats, Ints
 # In each round, borders that are less likely than this to be boundaries may go.
 LEVELS = np.r_[0.015, 0.03, 0.045, np.linspace(0.06, 0.3, 9), np.linspace(0.32, 0.96, 33)]
 
-Judge = Callable[[Floats], Floats]
+type Judge = Callable[[Floats], Floats]
 
 
 def rounds(patches: Patches, judge: Judge) -> Iterator[tuple[float, Patches, Ints]]:

@@ -1,7 +1,5 @@
 """What is known of patches and the borders between them, as sums that add up when patches merge."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Edgelets along the centres of thin curves: in an image, or in another detector's map of edges."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -9,18 +7,19 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import ndimage
 
+from grouper.arguments import checks_arguments
 from grouper.elements import LEAST_STRENGTH
 from grouper.elements.context import HOPELESS, reconsider
 from grouper.elements.edges import MAGNITUDE, WEAKEST
-from grouper.elements.planes import light, opponent_planes
 from grouper.elements.scales import CROWDED, checked, coarse_to_fine, placed
 from grouper.elements.spacing import SPACING
 from grouper.elements.valleys import Valleys, blocks
 from grouper.errors import GrouperError
+from grouper.imaging.perceptron import fitted
+from grouper.imaging.planes import light, opponent_planes
 from grouper.model import Edgelets, Floats
-from grouper.perceptron import fitted
 
-SIGNS = {"dark": 1, "bright": -1}
+SIGNS = frozendict({"dark": 1, "bright": -1})
 # Fainter edgelets are kept than for boundaries, since they carry a crack through its gaps.
 FAINTEST = 0.08
 # A third of the valleys in grain are shallower than this, and next to none of those on curves.
@@ -31,6 +30,7 @@ RESOLVED, WIDEST = 2.3, 12.5
 SEEN = 20
 
 
+@checks_arguments
 def extract_ridges(image: ArrayLike, *, polarity: str | None = None, scale: float | None = None) -> Edgelets:
     """Find edgelets along thin curves, such as cracks, membranes or fibres, with the width at each.
 
@@ -43,6 +43,17 @@ def extract_ridges(image: ArrayLike, *, polarity: str | None = None, scale: floa
     scale
         Read the image this many times smaller. By default a large image is reduced, and then read in more detail
         until its curves are resolved.
+
+    Returns
+    -------
+    Edgelets
+
+    Examples
+    --------
+    >>> image = np.ones((60, 120))
+    >>> image[29:32] = 0
+    >>> grouper.extract_ridges(image).shade
+    'dark'
     """
     if polarity not in (None, *SIGNS):
         raise GrouperError(f"the polarity must be dark or bright, not {polarity!r}")
@@ -73,6 +84,7 @@ def _ridges(plane: Floats, shade: str, shape: tuple[int, ...], scale: float) -> 
     return replace(edgelets, shade=shade), float(strength**4 @ valleys.points[:, MAGNITUDE])
 
 
+@checks_arguments
 def extract_edge_map(probability: ArrayLike, *, scale: float | None = None) -> Edgelets:
     """Edgelets along the crests of a map of edge probabilities, each as strong as the map is there.
 
@@ -82,6 +94,17 @@ def extract_edge_map(probability: ArrayLike, *, scale: float | None = None) -> E
         From 0 to 1, or the whole range of 8 or 16 bits. Edges may be thick or thin, and dark on white.
     scale
         As for `extract_ridges`.
+
+    Returns
+    -------
+    Edgelets
+
+    Examples
+    --------
+    >>> probability = np.zeros((60, 120))
+    >>> probability[30, 10:110] = 0.9
+    >>> len(grouper.find_contours(grouper.extract_edge_map(probability)))
+    1
     """
     pixels, finest = checked(probability, scale)
     chances = _chances(pixels)
@@ -94,7 +117,7 @@ def extract_edge_map(probability: ArrayLike, *, scale: float | None = None) -> E
         strength = peaks[row.clip(0, len(peaks) - 1), column.clip(0, peaks.shape[1] - 1)]
         return _select(valleys, strength.astype(float), LEAST_STRENGTH, pixels.shape, scale)
 
-    return replace(_resolved(pixels, scale, finest, read), width=None)
+    return replace(_resolved(pixels, scale, finest, read), width=None, kind="boundaries")
 
 
 def _chances(pixels: np.ndarray) -> Floats:
@@ -114,7 +137,8 @@ def _chances(pixels: np.ndarray) -> Floats:
 def _select(valleys: Valleys, strength: Floats, least: float, shape: tuple[int, ...], scale: float) -> Edgelets:
     points = valleys.points[strength > least]
     edgelets = Edgelets.from_arrays(*placed(points, valleys.shape, shape), strength[strength > least])
-    return replace(edgelets, spacing=SPACING * scale, shape=(shape[0], shape[1]), width=scale * valleys.widths(points))
+    width = scale * valleys.widths(points)
+    return replace(edgelets, spacing=SPACING * scale, shape=(shape[0], shape[1]), width=width, kind="ridges")
 
 
 def _sure(edgelets: Edgelets) -> float:

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from grouper.elements.edges import TX, TY, X, Y
 from grouper.errors import GrouperError
 from grouper.model import MAX_EDGELETS, Floats
+from grouper.model.arrays import as_array
 
 # A large image is first read at this many pixels, and never at more than the second figure.
 COARSE_PIXELS = 250_000
@@ -19,7 +20,7 @@ CROWDED = MAX_EDGELETS // 8
 
 def checked(image: ArrayLike, scale: float | None, most_pixels: int = FINE_PIXELS) -> tuple[np.ndarray, float]:
     """The image as an array, and the finest scale at which it has at most `most_pixels`."""
-    pixels = np.asarray(image)
+    pixels = as_array(image, "an image")
     if not (pixels.ndim == 2 or (pixels.ndim == 3 and pixels.shape[2] in (1, 3))) or pixels.size == 0:
         raise GrouperError(f"an image must have shape (height, width) or (height, width, 3), not {pixels.shape}")
     if pixels.dtype.kind not in "biuf" or (pixels.dtype.kind == "f" and not np.isfinite(pixels).all()):

@@ -6,8 +6,8 @@ import numpy as np
 
 from grouper.elements import cue
 from grouper.elements.edges import WEAKEST, crests, point_grid, probe
-from grouper.elements.planes import blur, halve
 from grouper.elements.spacing import space_evenly
+from grouper.imaging.planes import blur, halve
 from grouper.jit import kernel
 from grouper.model import Floats, Ints
 

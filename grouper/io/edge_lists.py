@@ -15,9 +15,9 @@ from scipy import sparse
 from grouper.errors import GrouperError
 from grouper.io import text
 from grouper.model import Floats, Ints, Strings
-from grouper.network import Network
+from grouper.model.networks import Network
 
-Row = tuple[int, list[str]]
+type Row = tuple[int, list[str]]
 
 SOURCE = re.compile(r"(source|src|from|sender|origin)(node)?(id|name)?")
 TARGET = re.compile(r"(target|tgt|dst|dest|destination|to|receiver|recipient)(node)?(id|name)?")

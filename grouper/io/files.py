@@ -11,7 +11,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from grouper.io.folder import STATE
+lazy import psutil
+
+from grouper.io.results_folder import STATE
 
 # What NumPy and SciPy raise on a damaged file.
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, LookupError, TypeError, ValueError)
@@ -50,8 +52,6 @@ def replacing(path: Path, scratch: Path | None = None) -> Iterator[BinaryIO]:
 
 
 def _alive(process: int) -> bool:
-    import psutil
-
     try:
         return bool(psutil.Process(process).status() != psutil.STATUS_ZOMBIE)
     except psutil.Error as error:

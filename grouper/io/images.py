@@ -7,7 +7,10 @@ from typing import BinaryIO
 
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
+lazy import imagecodecs
+lazy import tifffile
 
+from grouper.arguments import checks_arguments
 from grouper.errors import GrouperError
 from grouper.io.arrays import check_pixels
 from grouper.model import MAX_PIXELS
@@ -16,10 +19,26 @@ TIFF_SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "PPM", "JPEG2000", "AVIF")
 
 
+@checks_arguments
 def read_image(path: str | Path, *, page: int | None = None) -> np.ndarray:
-    """A page of an image file, counting from 1, as (height, width) or (height, width, 3).
+    """Read an image file. Its content decides its format.
 
-    The file's content decides its format.
+    Parameters
+    ----------
+    path
+        The file.
+    page
+        Which page of a stack or an animation, from 1.
+
+    Returns
+    -------
+    ndarray
+        (height, width) or (height, width, 3), at the file's own depth.
+
+    Examples
+    --------
+    >>> grouper.read_image("data/coins.png").shape
+    (303, 384)
     """
     index = 0 if page is None else page - 1
     with Path(path).open("rb") as file, warnings.catch_warnings(action="ignore"):
@@ -29,7 +48,7 @@ def read_image(path: str | Path, *, page: int | None = None) -> np.ndarray:
         file.seek(0)
         try:
             pixels, pages = _read_tiff(file, index) if head[:4] in TIFF_SIGNATURES else _read_other(file, head, index)
-        except (GrouperError, MemoryError):
+        except GrouperError, MemoryError:
             raise
         except UnidentifiedImageError:
             raise GrouperError("not an image in a known format (edgelet tables end in .csv, .tsv or .txt)") from None
@@ -57,8 +76,6 @@ def _read_other(file: BinaryIO, head: bytes, index: int) -> tuple[np.ndarray, in
         image.seek(index)
     elif image.format == "PNG" and head[24] == 16 and head[25] != 0:
         # Pillow keeps only the high byte of 16-bit colour.
-        import imagecodecs
-
         orientation = image.getexif().get(0x0112, 1)
         file.seek(0)
         return _upright(imagecodecs.png_decode(file.read()), orientation), pages
@@ -70,8 +87,6 @@ def _read_other(file: BinaryIO, head: bytes, index: int) -> tuple[np.ndarray, in
 
 
 def _read_tiff(file: BinaryIO, index: int) -> tuple[np.ndarray, int]:
-    import tifffile
-
     with tifffile.TiffFile(file) as tiff:
         _check_page(index, len(tiff.pages))
         page = tiff.pages[index].aspage()

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from grouper.errors import GrouperError
 from grouper.io.files import replacing
-from grouper.io.folder import STATE, relative
+from grouper.io.results_folder import STATE, relative
 
 WAYS_OUT = "name the files, or use a chain or a pipe"
 
@@ -36,7 +36,7 @@ class Entry:
             raise GrouperError(f"commands overlapped or were cut short in {self._folder}; {WAYS_OUT}")
         try:
             record = json.loads(self._outputs.read_bytes())
-        except (FileNotFoundError, ValueError):
+        except FileNotFoundError, ValueError:
             record = {}
         if record.get("command") != token:
             raise GrouperError(f"the previous command in {self._folder} left nothing to continue from; {WAYS_OUT}")

@@ -3,23 +3,43 @@
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, BinaryIO
+lazy from io import BytesIO
 
 import numpy as np
 from scipy import sparse
+lazy from scipy.io import loadmat, mminfo, mmread, whosmat
+lazy from scipy.io.matlab import MatReadError
 
+from grouper.arguments import checks_arguments
 from grouper.errors import GrouperError
 from grouper.io.arrays import npy_header
 from grouper.io.files import DAMAGE
-from grouper.io.folder import IMAGE_SUFFIXES
 from grouper.io.matrix_tables import read_matrix_table
-from grouper.network import Network, check_shape
+from grouper.io.suffixes import IMAGE_SUFFIXES
+from grouper.model.networks import Network, check_shape
 
 PICKLED = "it holds Python objects, not numbers; save a sparse matrix with scipy.sparse.save_npz"
 DAMAGED = "the file is truncated or damaged"
 
 
+@checks_arguments
 def read_matrix(path: str | Path) -> Network:
-    """Read a square matrix from .npy, .npz, .mtx or .mat; or a matrix or an edge list from a text table."""
+    """Read a square matrix, or the matrix of an edge list.
+
+    Parameters
+    ----------
+    path
+        A .npy, .npz, .mtx or .mat file, or a text table.
+
+    Returns
+    -------
+    Network
+
+    Examples
+    --------
+    >>> "red2" in grouper.read_matrix("data/ratings.txt").names
+    True
+    """
     path = Path(path)
     reader = READERS.get(path.suffix.lower())
     if path.suffix.lower() in IMAGE_SUFFIXES:
@@ -67,9 +87,6 @@ def _npz(file: BinaryIO) -> Network:
 
 
 def _mat(file: BinaryIO) -> Network:
-    from scipy.io import loadmat, whosmat
-    from scipy.io.matlab import MatReadError
-
     head = file.read(20)
     if head.startswith((b"MATLAB 7.3", b"#", b"\x89HDF", b"Octave")):
         raise GrouperError("this kind of MATLAB or Octave file cannot be read; save it again with -v7")
@@ -77,25 +94,21 @@ def _mat(file: BinaryIO) -> Network:
         variables = {name: (shape, kind) for name, shape, kind in whosmat(file)}
         key = _the_matrix({name: shape for name, (shape, kind) in variables.items() if kind not in NOT_NUMBERS})
         check_shape(variables[key][0], dense=variables[key][1] not in ("sparse", "logical"))
-        content = loadmat(file, variable_names=[key, "names"])
-    except (MatReadError, OSError):
+        content = loadmat(file, variable_names=[key, "names"], spmatrix=False)
+    except MatReadError, OSError:
         raise GrouperError(DAMAGED) from None
     names = [str(np.squeeze(name)).rstrip() for name in content["names"].ravel()] if "names" in content else None
     return Network(_checked(content[key]), np.array(names) if names else None)
 
 
 def _mtx(file: BinaryIO) -> Network:
-    from io import BytesIO
-
-    from scipy.io import mminfo, mmread
-
     content = file.read()
     try:
         rows, columns, entries, layout, *_ = mminfo(BytesIO(content))
         check_shape((rows, columns), dense=layout == "array")
         if entries > 2 * len(content):
             raise GrouperError(DAMAGED)
-        return Network(mmread(BytesIO(content)))
+        return Network(mmread(BytesIO(content), spmatrix=False))
     except GrouperError:
         raise
     except (ValueError, OverflowError) as error:
@@ -122,4 +135,4 @@ def _checked(matrix: Any) -> Any:
 
 
 NOT_NUMBERS = ("char", "cell", "struct", "object", "function", "opaque")
-READERS = {".npy": _npy, ".npz": _npz, ".mat": _mat, ".mtx": _mtx}
+READERS = frozendict({".npy": _npy, ".npz": _npz, ".mat": _mat, ".mtx": _mtx})

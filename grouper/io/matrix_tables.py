@@ -13,7 +13,7 @@ from grouper.errors import GrouperError
 from grouper.io import edge_lists, text
 from grouper.io.edge_lists import Row
 from grouper.model import Floats
-from grouper.network import Network, check_shape
+from grouper.model.networks import Network, check_shape
 
 # A mark and then a space starts a comment; "#topic" may be a node's name.
 COMMENT = re.compile(r"[#%]+(\s|$)")

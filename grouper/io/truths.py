@@ -5,13 +5,15 @@ from itertools import chain
 from pathlib import Path
 
 import numpy as np
+lazy from scipy.io import loadmat, matlab
 
+from grouper.arguments import checks_arguments
 from grouper.errors import GrouperError
 from grouper.io import text
 from grouper.io.arrays import read_array
 from grouper.io.files import DAMAGE
-from grouper.io.folder import IMAGE_SUFFIXES, TABLE_SUFFIXES
 from grouper.io.images import read_image
+from grouper.io.suffixes import IMAGE_SUFFIXES, TABLE_SUFFIXES
 from grouper.model import Strings
 
 SUFFIXES = (".truth.npy", ".npy", ".mat", *IMAGE_SUFFIXES, *TABLE_SUFFIXES)
@@ -31,18 +33,30 @@ def find_truth(source: Path, named: Path | None) -> Path:
     raise GrouperError(f"{where}; name a file or a folder with --truth")
 
 
+@checks_arguments
 def read_truth(path: str | Path, names: Strings | None = None, regions: bool = False) -> np.ndarray | list[np.ndarray]:
-    """Labels or pictures for `score`. A table of two columns gives the label of each of `names`.
+    """Read labels or pictures for `score`.
 
-    An annotation of BSDS500 gives each person's lines, or their `regions`.
+    Parameters
+    ----------
+    path
+        A .npy file, a table, a picture, or an annotation of BSDS500.
+    names
+        The nodes whose labels to take from a table of two columns.
+    regions
+        From an annotation of BSDS500, take each person's regions and not their lines.
+
+    Examples
+    --------
+    >>> np.save("truth.npy", [0, 1, 1])
+    >>> grouper.read_truth("truth.npy")
+    array([0, 1, 1])
     """
     path = Path(path)
     suffix = path.suffix.lower()
     if suffix in TABLE_SUFFIXES:
         return _labels(path, names)
     if suffix == ".mat":
-        from scipy.io import loadmat, matlab
-
         with path.open("rb") as file:
             try:
                 field = "Segmentation" if regions else "Boundaries"

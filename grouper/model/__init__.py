@@ -1,40 +1,22 @@
-"""The data that the stages pass to one another."""
+"""The data that the stages pass to one another.
 
-from dataclasses import replace
-from typing import Any, TypeVar, cast
+Every result says what it is:
 
-from grouper.errors import GrouperError
+- `stage` is the kind of stage file that holds it: "edgelets", "regions", "affinity" or "groups";
+- `kind` is the word by which the tables in `grouper.pipeline` know what fits it;
+- `elements` are the things that it is about: `Edgelets`, `Regions` or `Nodes`.
+"""
+
+from grouper.model.affinities import Affinity, Relations
 from grouper.model.arrays import Bools, Complexes, Floats, Ints, Strings
-from grouper.model.edgelets import MAX_EDGELETS, Edgelets
-from grouper.model.games import PER_GROUP, Affinity, Contour, Grouping
-from grouper.model.partitions import Partition, Relations
+from grouper.model.contours import Contour, Contours
+from grouper.model.edgelets import Edgelets
+from grouper.model.groupings import PER_GROUP, Grouping
+from grouper.model.limits import MAX_EDGELETS, MAX_GROUPS, MAX_PIXELS
+from grouper.model.nodes import Nodes
+from grouper.model.partitions import EdgeletPartition, Partition, Segmentation
 from grouper.model.regions import Regions
-from grouper.units import PixelSize
-
-MAX_PIXELS = 150_000_000
-# The most groups that a partition can be asked for, or put in order.
-MAX_GROUPS = 500
-Result = Edgelets | Regions | Affinity | Relations | Grouping | Partition
-R = TypeVar("R", bound=Result)
-
-
-def elements_of(result: Result) -> Edgelets | Regions | None:
-    """What a result is about, or None if it is a matrix's nodes."""
-    if isinstance(result, Affinity | Grouping):
-        return result.edgelets
-    return result.elements if isinstance(result, Relations | Partition) else result
-
-
-def with_pixel_size(result: R, size: float | str) -> R:
-    """The result with a pixel's physical size, such as 0.25 or "0.25 um", for the lengths and areas that it exports."""
-    given: Any = result
-    elements = elements_of(result)
-    if elements is None:
-        raise GrouperError("a matrix has no pixels")
-    sized = replace(elements, pixel=PixelSize.parse(str(size)))
-    field = "edgelets" if isinstance(result, Affinity | Grouping) else "elements"
-    return cast(R, sized if result is elements else replace(given, **{field: sized}))
-
+from grouper.model.results import Groups, Result, with_pixel_size
 
 __all__ = [
     "MAX_EDGELETS",
@@ -45,15 +27,19 @@ __all__ = [
     "Bools",
     "Complexes",
     "Contour",
+    "Contours",
+    "EdgeletPartition",
     "Edgelets",
     "Floats",
     "Grouping",
+    "Groups",
     "Ints",
+    "Nodes",
     "Partition",
     "Regions",
     "Relations",
     "Result",
+    "Segmentation",
     "Strings",
-    "elements_of",
     "with_pixel_size",
 ]

@@ -1,18 +1,15 @@
 """The elements of contours."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from grouper.errors import GrouperError
-from grouper.model.arrays import Bools, Floats, Ints
-from grouper.units import PixelSize
-
-MAX_EDGELETS = 500_000
+from grouper.model.arrays import Bools, Floats, Ints, as_floats
+from grouper.model.limits import MAX_EDGELETS
+from grouper.model.units import PixelSize
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +40,8 @@ class Edgelets:
         For ridges, "dark" or "bright".
     pixel
         The physical size of a pixel, or of a table's unit, if it is known.
+    kind
+        "table" for a user's own edgelets. From an image: "boundaries", "ridges" or "bars".
     """
 
     xy: Floats
@@ -56,6 +55,9 @@ class Edgelets:
     width: Floats | None = None
     shade: str | None = None
     pixel: PixelSize | None = None
+    kind: str = "table"
+
+    stage: ClassVar[str] = "edgelets"
 
     def __post_init__(self) -> None:
         n = self.angle.size
@@ -69,9 +71,25 @@ class Edgelets:
                 raise GrouperError(f"{name} holds NaN or infinite values")
         if (self.strength < 0).any():
             raise GrouperError("strength must not be negative")
+        if self.from_image != (self.shape is not None) or (self.kind == "ridges") != (self.width is not None):
+            raise GrouperError("edgelets have a shape unless their kind is table, and widths if it is ridges")
 
     def __len__(self) -> int:
         return len(self.angle)
+
+    @property
+    def from_image(self) -> bool:
+        """Whether they were found in an image, and so have its `shape` and an even `spacing`."""
+        return self.kind != "table"
+
+    @property
+    def elements(self) -> Self:
+        """What the result is about."""
+        return self
+
+    def with_elements(self, elements: Self) -> Self:
+        """A changed copy takes the place of the whole result."""
+        return elements
 
     def subset(self, chosen: Ints | Bools) -> Edgelets:
         """The edgelets that an index or a mask picks."""
@@ -81,8 +99,10 @@ class Edgelets:
         """The median width in each group from 1, if these are ridges."""
         if self.width is None:
             return [None] * groups
-        sizes, ranked = np.bincount(labels, minlength=groups + 1), self.width[np.lexsort((self.width, labels))]
-        return list(ranked[(sizes.cumsum() - (sizes + 1) // 2)[1:]].tolist())
+        sizes = np.bincount(labels, minlength=groups + 1)
+        ranked = self.width[np.lexsort((self.width, labels))]
+        middles = sizes.cumsum() - (sizes + 1) // 2
+        return list(ranked[middles[1:]].tolist())
 
     def _arrays(self) -> dict[str, Any]:
         given = (name for name in ("length", "width") if getattr(self, name) is not None)
@@ -108,10 +128,29 @@ class Edgelets:
         polarity: ArrayLike | None = None,
         length: ArrayLike | None = None,
     ) -> Edgelets:
-        """Edgelets at `xy`, in any unit, with tangents `angle` in radians."""
-        angle = np.array(angle, float)
-        strength = np.ones(angle.size) if strength is None else np.array(strength, float)
-        sign = np.zeros(angle.size) if polarity is None else np.sign(np.nan_to_num(np.array(polarity, float)))
+        """Make edgelets from your own arrays.
+
+        Parameters
+        ----------
+        xy : (n, 2)
+            Positions, in any unit.
+        angle : (n,)
+            Tangents, in radians from +x toward +y.
+        strength : (n,)
+            Weights; 0 leaves an edgelet out. By default all are 1.
+        polarity : (n,)
+            Positive if the side at `angle` + 90 degrees is the brighter, negative if it is the darker.
+        length : (n,)
+            Sizes, for popout.
+
+        Examples
+        --------
+        >>> len(grouper.Edgelets.from_arrays([[0, 0], [5, 0]], [0.0, 0.1]))
+        2
+        """
+        angle = as_floats(angle, "angle")
+        strength = np.ones(angle.size) if strength is None else as_floats(strength, "strength")
+        sign = np.zeros(angle.size) if polarity is None else np.sign(np.nan_to_num(as_floats(polarity, "polarity")))
         contrast = np.outer(sign, [1.0, 0.0, 0.0])
-        sizes = None if length is None else np.array(length, float)
-        return cls(np.array(xy, float, order="C"), angle, strength, sign.astype(np.int8), contrast, length=sizes)
+        sizes = None if length is None else as_floats(length, "length")
+        return cls(as_floats(xy, "xy"), angle, strength, sign.astype(np.int8), contrast, length=sizes)

@@ -1,42 +1,15 @@
-"""Attraction and repulsion between elements, and the ordered partitions that they give."""
+"""The ordered partitions that the phase method gives."""
 
-from __future__ import annotations
-
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import ClassVar, Self
 
 import numpy as np
 
 from grouper.model.arrays import Complexes, Floats, Ints, Strings
 from grouper.model.edgelets import Edgelets
+from grouper.model.nodes import Nodes
 from grouper.model.regions import Regions
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
-
-
-@dataclass(frozen=True, eq=False)
-class Relations:
-    """Two digraphs over the elements. In either, an entry [i, j] above [j, i] puts i in front of j.
-
-    Attributes
-    ----------
-    attraction, repulsion : sparse (n, n)
-    regularization
-        The recommended value for `phase_groups`.
-    n_groups
-        The number of groups that the cues suggest, or 0 to leave it to `phase_groups`.
-    least_criterion
-        A partition that earns less than this has found nothing, and gives way to a single group.
-    """
-
-    attraction: csr_array
-    repulsion: csr_array
-    elements: Edgelets | Regions
-    regularization: float | None = None
-    n_groups: int = 0
-    least_criterion: float = 0.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,8 +30,8 @@ class Partition:
         The associations, plus twice the normalised flow from each group to those behind it.
     eigenvalue
         The leading one of the Hermitian problem.
-    elements, names
-        What was grouped, unless it was a matrix; and a matrix's node names, if it has any.
+    names : (n,)
+        A matrix's node names, if it has any.
     """
 
     element_labels: Ints
@@ -67,11 +40,25 @@ class Partition:
     status: Strings
     criterion: float
     eigenvalue: float
-    elements: Edgelets | Regions | None = None
     names: Strings | None = None
+
+    stage: ClassVar[str] = "groups"
+    kind: ClassVar[str] = "camps"
 
     def __len__(self) -> int:
         return len(self.scores)
+
+    @property
+    def elements(self) -> Nodes | Edgelets | Regions:
+        """What the result is about."""
+        return Nodes(len(self.element_labels))
+
+    def of(self, elements: Edgelets | Regions) -> Partition:
+        """This partition of a matrix's rows, as one of the elements that the rows stand for."""
+        shared = self.element_labels, self.embedding, self.scores, self.status, self.criterion, self.eigenvalue
+        if isinstance(elements, Regions):
+            return Segmentation(*shared, regions=elements)
+        return EdgeletPartition(*shared, edgelets=elements)
 
     @cached_property
     def labels(self) -> Ints:
@@ -87,7 +74,47 @@ class Partition:
         """For each group in turn, its elements and their magnitudes, largest first."""
         magnitude = np.abs(self.embedding)
         order = np.lexsort((-magnitude.round(9), self.element_labels))
-        return [(part, magnitude[part]) for part in np.split(order, np.bincount(self.element_labels).cumsum())[1:-1]]
+        stops = np.bincount(self.element_labels).cumsum()
+        return [(part, magnitude[part]) for part in np.split(order, stops)[1:-1]]
 
     def _spread(self, values: np.ndarray) -> np.ndarray:
-        return self.elements.paint(values) if isinstance(self.elements, Regions) else values
+        return values
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class EdgeletPartition(Partition):
+    """A `Partition` of edgelets, such as the bars of a display in which some pop out."""
+
+    edgelets: Edgelets
+
+    kind: ClassVar[str] = "popout"
+
+    @property
+    def elements(self) -> Edgelets:
+        """What the result is about."""
+        return self.edgelets
+
+    def with_elements(self, elements: Edgelets) -> Self:
+        """The same result about a changed copy of its elements."""
+        return replace(self, edgelets=elements)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Segmentation(Partition):
+    """A `Partition` of the tiles of an image. Its `labels` and `weights` have the image's shape."""
+
+    regions: Regions
+
+    kind: ClassVar[str] = "regions"
+
+    @property
+    def elements(self) -> Regions:
+        """What the result is about."""
+        return self.regions
+
+    def with_elements(self, elements: Regions) -> Self:
+        """The same result about a changed copy of its elements."""
+        return replace(self, regions=elements)
+
+    def _spread(self, values: np.ndarray) -> np.ndarray:
+        return self.regions.paint(values)

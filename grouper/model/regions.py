@@ -1,14 +1,13 @@
 """The elements of regions."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
+from typing import ClassVar, Self
 
 import numpy as np
 
 from grouper.model.arrays import Bools, Floats, Ints, pieces
-from grouper.units import PixelSize
+from grouper.model.units import PixelSize
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,8 +44,21 @@ class Regions:
     boundary: Floats
     pixel: PixelSize | None = None
 
+    stage: ClassVar[str] = "regions"
+    kind: ClassVar[str] = "tiles"
+    from_image: ClassVar[bool] = True
+
     def __len__(self) -> int:
         return len(self.colour)
+
+    @property
+    def elements(self) -> Self:
+        """What the result is about."""
+        return self
+
+    def with_elements(self, elements: Self) -> Self:
+        """A changed copy takes the place of the whole result."""
+        return elements
 
     @cached_property
     def area(self) -> Floats:

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from grouper.errors import GrouperError
 from grouper.model import Floats, Grouping, Ints, Partition
-from grouper.network import square_matrix
+from grouper.model.networks import square_matrix
 from grouper.render.colours import distinct
 
 # The most cells along a side; past that a cell is the mean of several nodes.
@@ -58,7 +58,7 @@ def draw_blocks(grouping: Grouping | Partition, matrix: Any = None) -> Figure:
     shown = f"{len(groups):,}" + (f" of {len(grouping):,}" if len(groups) < len(grouping) else "")
     others = "" if certified.all() else "; dashed ones are Nash only"
     remark = f", {certified.sum():,} certified{others}"
-    if isinstance(grouping, Partition):
+    if grouping.kind == "camps":
         remark = " from front to back" if (grouping.status == "ordered").any() else ""
     axes.set_title(f"{shown} group{'' if len(grouping) == 1 else 's'}{remark}", size=10)
     return figure
@@ -96,6 +96,6 @@ def _draw_weights(axes: Axes, weights: Floats, colours: Floats, total: int) -> N
     step = -(-total // CELLS)
     at = np.arange(0, len(weights), step)
     axes.barh(at, weights[at], step * (0.85 if total <= MOST_NAMES else 1), align="edge", color=colours[at])
-    axes.set_xlim(0, 1.05 * weights.max(initial=0) or 1)
+    axes.set_xlim(0, 1.05 * float(weights.max(initial=0)) or 1)
     axes.set_title("weight", fontsize=10)
     axes.tick_params(labelsize=8, left=False)

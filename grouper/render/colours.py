@@ -4,8 +4,8 @@ import numpy as np
 from matplotlib import colormaps
 from matplotlib.colors import to_rgba_array
 
-from grouper.model import Edgelets, Floats, Partition
-from grouper.palette import COLOURS
+from grouper.model import Floats, Partition
+from grouper.model.palette import COLOURS
 
 GROUND = (0.6, 0.6, 0.6)
 
@@ -26,6 +26,6 @@ def group_colours(found: Partition, view: str | None) -> Floats:
     if shows_depth(found, view) and k > 2:
         return np.asarray(colormaps["plasma"](np.linspace(0.92, 0, k))[:, :3])
     colours = distinct(k)
-    if isinstance(found.elements, Edgelets) and (k <= 2 or not found.scores[-1]):
+    if found.kind == "popout" and (k <= 2 or not found.scores[-1]):
         colours[-1:] = GROUND
     return colours

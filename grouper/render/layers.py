@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
-from scipy import sparse
+lazy from scipy import sparse
 
-from grouper.model import Affinity, Edgelets, Floats, Grouping, Relations
-from grouper.palette import colour_of
+from grouper.imaging.display import levels
+from grouper.model import Affinity, Contours, Edgelets, Floats, Relations
+from grouper.model.palette import colour_of
 from grouper.render.pictures import show_picture
-from grouper.tones import levels
 
 # The image is shown at no more than this many pixels a side, and this share of its contrast.
 BACKDROP_SIDE = 1800
@@ -32,7 +32,7 @@ def _dashes(edgelets: Edgelets) -> Floats:
     length: Any = 0.7 * (edgelets.spacing or max(width, height) / np.sqrt(600 + 2 * len(edgelets)))
     if edgelets.length is not None and edgelets.length.min(initial=1) > 0 and len(edgelets):
         # A table's lengths may be in another unit than its places.
-        length = edgelets.length[:, None] * (1 if edgelets.shape else 1.6 * length / np.median(edgelets.length))
+        length = edgelets.length[:, None] * (1 if edgelets.from_image else 1.6 * length / np.median(edgelets.length))
     half = length / 2 * np.c_[np.cos(edgelets.angle), np.sin(edgelets.angle)]
     return np.stack([edgelets.xy - half, edgelets.xy + half], axis=1)
 
@@ -57,7 +57,7 @@ def links(axes: Axes, affinity: Affinity) -> None:
     """The links over their edgelets, as opaque as they are strong."""
     scene, visible = affinity.edgelets, affinity.link_weight > 0.03
     _add(axes, _dashes(scene), colors="0.55", linewidths=0.7 * _pen(scene))
-    colours = np.c_[np.tile([0.75, 0.0, 0.15], (visible.sum(), 1)), np.sqrt(affinity.link_weight[visible])]
+    colours = np.c_[np.tile([0.75, 0.0, 0.15], (int(visible.sum()), 1)), np.sqrt(affinity.link_weight[visible])]
     _add(axes, scene.xy[affinity.link_ends[visible] // 2], colors=colours, linewidths=1.3 * _pen(scene))
 
 
@@ -82,8 +82,9 @@ def relations(axes: Axes, shown: Relations) -> None:
         _add(axes, xy[np.c_[ties.row[best], ties.col[best]]], colors=colours, linewidths=0.6)
 
 
-def groups(axes: Axes, grouping: Grouping, scene: Edgelets, *, with_clutter: bool) -> None:
+def groups(axes: Axes, grouping: Contours, *, with_clutter: bool) -> None:
     """Each contour in its colour, wider where more salient, with its bridges dotted."""
+    scene = grouping.edgelets
     if with_clutter:
         colours = [colour_of(label) if label else "0.65" for label in grouping.labels]
         _add(axes, _dashes(scene), colors=colours, linewidths=0.8 * _pen(scene))

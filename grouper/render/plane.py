@@ -6,7 +6,7 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 
-from grouper.model import Edgelets, Floats, Partition, Regions
+from grouper.model import Edgelets, Floats, Nodes, Partition, Regions
 from grouper.render import layers
 from grouper.render.colours import group_colours
 
@@ -15,16 +15,17 @@ MOST_POINTS = 20_000
 
 def draw_plane(found: Partition) -> Figure:
     """Each element's point in its group's colour and, if the elements have places, the two maps."""
-    if found.elements is None:
+    elements = found.elements
+    if isinstance(elements, Nodes):
         figure = Figure(figsize=(5, 5), layout="constrained")
         plot_plane(figure.subplots(), found)
         return figure
     figure = Figure(figsize=(11, 3.7), layout="constrained")
     plane, *maps = figure.subplots(1, 3)
     plot_plane(plane, found)
-    plot_map(maps[0], found.elements, np.abs(found.embedding), "magnitude", "viridis", (0, 1))
+    plot_map(maps[0], elements, np.abs(found.embedding), "magnitude", "viridis", (0, 1))
     degrees = np.degrees(np.angle(found.embedding))
-    plot_map(maps[1], found.elements, degrees, "phase in degrees; the front leads", "plasma", None)
+    plot_map(maps[1], elements, degrees, "phase in degrees; the front leads", "plasma", None)
     return figure
 
 
@@ -52,7 +53,7 @@ def plot_map(
 ) -> None:
     """One value for each element, in its place."""
     low, high = limits or (values.min(initial=0) - 1e-3, values.max(initial=0) + 1e-3)
-    scale, (left, top, width, height) = ScalarMappable(Normalize(low, high), colours), elements.extent
+    scale, (left, top, width, height) = ScalarMappable(Normalize(float(low), float(high)), colours), elements.extent
     if isinstance(elements, Regions):
         axes.imshow(scale.to_rgba(values)[elements.tiles], extent=(left, left + width, top + height, top))
     else:

@@ -8,12 +8,12 @@ from matplotlib.collections import LineCollection
 from matplotlib.patheffects import withStroke
 from scipy import ndimage
 
+from grouper.geometry.outlines import outlines
+from grouper.imaging.display import levels
 from grouper.model import Floats, Ints, Partition, Regions
-from grouper.outlines import outlines
 from grouper.render.colours import group_colours, shows_depth
 from grouper.render.layers import BACKDROP_SIDE
 from grouper.render.pictures import show_picture
-from grouper.tones import levels
 
 # No more tiles than this get an outline, and no more layers a number.
 MOST_OUTLINES, MOST_NUMBERS = 5_000, 40

@@ -8,14 +8,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from grouper import cues, load
-from grouper.affinity import MEASURES
-from grouper.cli import main, options
+from grouper import load
 from grouper.cli.synth import DISPLAYS, IMAGES, SCENES
-from grouper.io.exports import WRITERS
+from grouper.evaluation.stimuli import STIMULI
 from grouper.io.files import digest
 from grouper.io.journal import Entry
-from grouper.stimuli import STIMULI
+from grouper.pipeline.formats import FORMATS
 
 GROUPS = Path("grouper-out/image.wt.ess.groups.npz")
 
@@ -155,16 +153,13 @@ def test_empty_input_goes_through_every_command(run, picture, name):
     picture("blank.png", 0)
     Path("header.csv").write_text("x,y,angle\n")
     Path("one.csv").write_text("x,y,angle\n10,20,1\n")
-    exports = " ".join(f"export --format {form}" for form in WRITERS)
+    exports = " ".join(f"export --format {form}" for form in FORMATS)
     paths = run(f"extract {name} render affinity render group render {exports}").paths
     assert len(paths) == 11
     assert len(load(paths[0])) == 0
 
 
 def test_the_commands_offer_what_the_library_has():
-    formats = next(param for param in main.commands["export"].params if param.name == "format")
-    assert list(formats.type.choices) == list(WRITERS)
-    assert set(options.MEASURES.choices) == {*MEASURES, *cues.MEASURES}
     assert list(STIMULI) == [*SCENES, *IMAGES, *DISPLAYS]
 
 

@@ -5,7 +5,7 @@ from scipy import ndimage
 from scipy.spatial import KDTree
 
 from grouper import GrouperError, extract_edgelets
-from grouper.elements.planes import blur
+from grouper.imaging.planes import blur
 
 CENTRE = np.array([47.3, 40.6])
 

@@ -1,0 +1,1 @@
+"""Stimuli with known answers, and scores against any truth."""

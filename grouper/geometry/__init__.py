@@ -1,0 +1,1 @@
+"""Chains, outlines, junctions and neighbours: shapes, whatever they were found in."""

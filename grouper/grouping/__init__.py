@@ -1,0 +1,1 @@
+"""The solvers put to work on contours, regions and users' networks."""

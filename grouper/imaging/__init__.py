@@ -1,0 +1,1 @@
+"""Pixels in, pixels out: intensity, colour, scale, and fitted evidence."""

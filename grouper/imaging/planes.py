@@ -1,0 +1,84 @@
+"""An image as smooth opponent-colour planes, whatever its depth and range."""
+
+import math
+
+import numpy as np
+from PIL import Image
+
+from grouper.imaging.display import single
+from grouper.jit import kernel
+from grouper.model import Floats
+
+# Light, red-green and yellow-blue from red, green and blue.
+OPPONENTS = ((0.3, 0.55, 0.15), (1.0, -1.0, 0.0), (0.35, 0.35, -0.7))
+
+
+def opponent_planes(image: np.ndarray, scale: float = 1.0) -> Floats:
+    """The image, `scale` times smaller, as (3, height, width) planes, or 1 if it is grey, with a range of about 1.
+
+    The range is that of a smoothed copy, so that one hot pixel does not flatten everything else.
+    """
+    height, width = (max(1, round(side / scale)) for side in image.shape[:2])
+    channels = np.moveaxis(np.atleast_3d(image), 2, 0)
+    low, high = float(image.min()), float(image.max())
+    planes = np.empty((len(channels), height, width), np.float32)
+    for plane, channel in zip(planes, channels, strict=True):
+        channel = single(channel, low, high)
+        if channel.shape != plane.shape:
+            channel = np.asarray(Image.fromarray(channel).resize((width, height), Image.Resampling.HAMMING))
+        plane[:] = channel
+    planes -= planes.min()
+    smooth = halve(halve(planes))
+    darkest, span = smooth.min(), np.ptp(smooth)
+    # A spread this small is the rounding of a uniform image.
+    if span <= 1e-6 * (1 if image.itemsize > 2 else abs(high)):
+        return np.zeros_like(planes[:1])
+    planes -= darkest
+    planes /= span
+    np.clip(planes, -1, 2, out=planes)
+    if len(planes) == 1:
+        return planes
+    return np.einsum("ij,jhw->ihw", np.array(OPPONENTS, np.float32), planes)
+
+
+def light(planes: Floats) -> Floats:
+    """The brightness among `opponent_planes`, with a range of about 1 even if only one colour is lit."""
+    return planes if len(planes) == 1 else opponent_planes(planes[0])
+
+
+def blur(planes: Floats, sigma: float, stride: int = 1) -> Floats:
+    """Gaussian smoothing of each plane with its border repeated, at every `stride`-th row and column."""
+    reach = math.ceil(2.5 * sigma)
+    taps = np.exp(-0.5 * (np.arange(-reach, reach + 1) / sigma) ** 2)
+    return _convolve(planes, (taps / taps.sum()).astype(np.float32), stride)
+
+
+def halve(planes: Floats) -> Floats:
+    """The next level of a Gaussian pyramid: its pixel (i, j) lies at (2i, 2j)."""
+    return blur(planes, 1.2, 2)
+
+
+@kernel
+def _convolve(planes: Floats, taps: Floats, stride: int) -> Floats:
+    count, height, width = planes.shape
+    reach = len(taps) // 2
+    out = np.empty((count, (height + stride - 1) // stride, (width + stride - 1) // stride), np.float32)
+    padded, row = np.empty(width + 2 * reach, np.float32), np.empty(width, np.float32)
+    inner = padded[reach : reach + width]
+    for c in range(count):
+        for y in range(out.shape[1]):
+            for x in range(width):
+                inner[x] = row[x] = 0
+            for t in range(len(taps)):
+                source, tap = planes[c, min(max(y * stride + t - reach, 0), height - 1)], taps[t]
+                for x in range(width):
+                    inner[x] += tap * source[x]
+            for x in range(reach):
+                padded[x], padded[reach + width + x] = inner[0], inner[width - 1]
+            for t in range(len(taps)):
+                source, tap = padded[t : t + width], taps[t]
+                for x in range(width):
+                    row[x] += tap * source[x]
+            for x in range(out.shape[2]):
+                out[c, y, x] = row[x * stride]
+    return out

@@ -1,0 +1,94 @@
+"""The figures and shapes of groups as plain data, which all formats share."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from grouper.geometry.outlines import outlines
+from grouper.model import Contour, Contours, Edgelets, Floats, Grouping, Groups, Partition, Segmentation
+from grouper.model.units import pixel_of
+
+CERTIFICATE = ("status", "reason", "cohesiveness", "margin")
+
+type Figures = dict[str, Any]
+
+
+def names_of(found: Groups) -> np.ndarray:
+    """The nodes' names, or else their numbers."""
+    return np.arange(len(found.labels)) if found.names is None else found.names
+
+
+def certificate(found: Grouping, label: int) -> Figures:
+    """A group's `CERTIFICATE`, with None for no reason and for an infinite margin."""
+    figures = {name: getattr(found, name)[label - 1].item() for name in CERTIFICATE}
+    figures["reason"] = figures["reason"] or None
+    if not math.isfinite(figures["margin"]):
+        figures["margin"] = None
+    return figures
+
+
+def contour_figures(found: Contours, contour: Contour) -> Figures:
+    """A contour's figures, in physical units if the pixel's size is known."""
+    size, unit = pixel_of(found.edgelets)
+    figures = {
+        "label": contour.label,
+        "closed": contour.closed,
+        "salience": contour.salience,
+        "length": size * contour.length,
+        "bridged_length": size * contour.bridged_length,
+        "area": None if contour.area is None else size**2 * contour.area,
+        **certificate(found, contour.label),
+    }
+    if contour.width is not None:
+        figures["width"] = size * contour.width
+    if unit:
+        figures["unit"] = unit
+    return figures
+
+
+def caption(found: Contours, contour: Contour) -> str:
+    """A contour's main figures in words."""
+    figures = contour_figures(found, contour)
+    words = [f"salience {contour.salience:.3g}"]
+    for name, power in (("length", ""), ("area", "\N{SUPERSCRIPT TWO}"), ("width", "")):
+        if figures.get(name):
+            unit = f" {figures['unit']}{power}" if "unit" in figures else ""
+            words.append(f"{name} {figures[name]:.4g}{unit}")
+    return ", ".join(words)
+
+
+def rounded(points: Floats, edgelets: Edgelets) -> list[list[float]]:
+    """An image's coordinates to a thousandth of a pixel. A table's unit is unknown, so its are kept whole."""
+    return list((points.round(3) if edgelets.from_image else points).tolist())
+
+
+def partition_figures(found: Partition) -> list[Figures]:
+    """Each group's label, score and status."""
+    pairs = zip(found.scores.tolist(), found.status.tolist(), strict=True)
+    return [{"label": label, "score": score, "status": status} for label, (score, status) in enumerate(pairs, 1)]
+
+
+def region_figures(found: Segmentation) -> list[Figures]:
+    """The same with each region's area, physical if the pixel's size is known, and its centre."""
+    size, unit = pixel_of(found.regions)
+    labels = found.labels.ravel()
+    area = np.bincount(labels)[1:]
+    rows, columns = np.indices(found.regions.shape, np.int32)
+    x = (np.bincount(labels, columns.ravel())[1:] / area).round(3)
+    y = (np.bincount(labels, rows.ravel())[1:] / area).round(3)
+    regions = partition_figures(found)
+    for index, figures in enumerate(regions):
+        figures |= {"area": (size**2 * area[index]).item(), "x": x[index].item(), "y": y[index].item()}
+        if unit:
+            figures["unit"] = unit
+    return regions
+
+
+def region_shapes(found: Segmentation) -> list[list[Any]]:
+    """Each region's polygons: an outer ring of points, and then the holes."""
+    labels = (found.element_labels - 1)[found.regions.tiles]
+    return [
+        [[ring.round(3).tolist() for ring in polygon] for polygon in polygons]
+        for polygons in outlines(labels, found.regions.shape)
+    ]

@@ -1,0 +1,33 @@
+"""Contours and regions as JSON."""
+
+import json
+
+import numpy as np
+
+from grouper.io.exports.figures import contour_figures, region_figures, region_shapes, rounded
+from grouper.model import Contours, Segmentation
+
+
+def contours(found: Contours) -> str:
+    """Each contour's figures, edgelets, points and bridged segments."""
+    by_label = np.argsort(found.labels, kind="stable")
+    members = np.split(by_label, np.bincount(found.labels).cumsum())
+    described = [
+        contour_figures(found, contour)
+        | {
+            "edgelets": members[contour.label].tolist(),
+            "points": rounded(contour.points, found.edgelets),
+            "bridged": contour.bridged.tolist(),
+        }
+        for contour in found.contours
+    ]
+    height, width = found.edgelets.shape or (None, None)
+    return json.dumps({"width": width, "height": height, "contours": described})
+
+
+def regions(found: Segmentation) -> str:
+    """Each region's figures and polygons."""
+    pairs = zip(region_figures(found), region_shapes(found), strict=True)
+    described = [figures | {"polygons": polygons} for figures, polygons in pairs]
+    height, width = found.regions.shape
+    return json.dumps({"width": width, "height": height, "criterion": found.criterion, "regions": described})

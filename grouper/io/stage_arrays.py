@@ -1,0 +1,237 @@
+"""Each result as named arrays, and back."""
+
+from collections.abc import Callable, Mapping
+from functools import singledispatch
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+lazy from scipy.sparse import csr_array
+
+from grouper.model import (
+    PER_GROUP,
+    Affinity,
+    Contour,
+    Contours,
+    Edgelets,
+    Grouping,
+    Partition,
+    Regions,
+    Relations,
+    Result,
+)
+from grouper.model.units import PixelSize, pixel_of
+
+EDGELET_ARRAYS = ("xy", "angle", "strength", "polarity", "contrast")
+OPTIONAL = frozendict({"length": "bar_length", "width": "ridge_width", "shade": "ridge_shade"})
+AFFINITY_ARRAYS = ("mass", "node", "element", "link_ends", "link_weight", "spacing")
+GROUP_ARRAYS = ("labels", "weights", *PER_GROUP)
+OVERLAP = ("member_weights", "members", "member_offsets")
+REGION_ARRAYS = ("tiles", "colour", "grain", "enclosure", "pairs", "border", "boundary")
+PARTITION_ARRAYS = ("element_labels", "embedding", "scores", "status")
+CSR = ("data", "indices", "indptr")
+REPULSION = tuple(f"repulsion_{name}" for name in CSR)
+
+
+@singledispatch
+def arrays_of(result: Any) -> dict[str, Any]:
+    """The arrays of a result and of its elements. `Nodes` have none."""
+    return {}
+
+
+@arrays_of.register
+def _(edgelets: Edgelets) -> dict[str, Any]:
+    arrays = _named(edgelets, *EDGELET_ARRAYS) | _pixel_arrays(edgelets.pixel)
+    arrays |= {OPTIONAL[name]: value for name, value in _named(edgelets, *OPTIONAL).items()}
+    if edgelets.from_image:
+        arrays |= {"image_shape": edgelets.shape, "image_spacing": edgelets.spacing}
+    return arrays
+
+
+@arrays_of.register
+def _(regions: Regions) -> dict[str, Any]:
+    return _named(regions, *REGION_ARRAYS) | {"image_shape": regions.shape} | _pixel_arrays(regions.pixel)
+
+
+@arrays_of.register
+def _(affinity: Affinity) -> dict[str, Any]:
+    arrays = arrays_of(affinity.edgelets) | _scipy_layout(affinity.matrix)
+    return arrays | _named(affinity, *AFFINITY_ARRAYS, "alpha", "group_limit")
+
+
+@arrays_of.register
+def _(relations: Relations) -> dict[str, Any]:
+    arrays = _named(relations, "regularization", "n_groups", "least_criterion")
+    arrays |= _scipy_layout(relations.attraction) | _parts(relations.repulsion, REPULSION)
+    return arrays | arrays_of(relations.elements)
+
+
+@arrays_of.register
+def _(found: Partition) -> dict[str, Any]:
+    arrays = _named(found, *PARTITION_ARRAYS, "labels", "weights", "criterion", "eigenvalue", "names")
+    return arrays | arrays_of(found.elements)
+
+
+@arrays_of.register
+def _grouping_arrays(found: Grouping) -> dict[str, Any]:
+    arrays = arrays_of(found.elements) | _named(found, *GROUP_ARRAYS, "names", "set_aside")
+    if found.overlap is not None:
+        arrays |= _parts(found.overlap, OVERLAP)
+    return arrays
+
+
+@arrays_of.register
+def _(found: Contours) -> dict[str, Any]:
+    arrays = _grouping_arrays(found)
+    contours = found.contours
+    size = pixel_of(found.edgelets).size
+    if found.edgelets.kind == "ridges":
+        arrays["width"] = size * np.array([c.width for c in contours], float)
+    return arrays | {
+        "points": np.concatenate([np.zeros((0, 2)), *(c.points for c in contours)]),
+        "bridged": np.concatenate([np.zeros(0, bool), *(np.append(c.bridged, False) for c in contours)]),
+        "offsets": np.cumsum([0, *(len(c.points) for c in contours)]),
+        "closed": np.array([c.closed for c in contours], bool),
+        "length": size * np.array([c.length for c in contours], float),
+        "area": size**2 * np.array([c.area for c in contours], float),
+    }
+
+
+def _pixel_arrays(pixel: PixelSize | None) -> dict[str, Any]:
+    return {"pixel_size": pixel.size, "pixel_unit": pixel.unit} if pixel else {}
+
+
+def _pixel(archive: Mapping[str, Any]) -> PixelSize | None:
+    return PixelSize.parse(f"{archive['pixel_size']} {archive['pixel_unit']}") if "pixel_size" in archive else None
+
+
+def _named(result: Result, *names: str) -> dict[str, Any]:
+    return {name: value for name in names if (value := getattr(result, name)) is not None}
+
+
+def _parts(matrix: Any, names: tuple[str, ...]) -> dict[str, Any]:
+    return dict(zip(names, (matrix.data, matrix.indices, matrix.indptr), strict=True))
+
+
+def _scipy_layout(matrix: Any) -> dict[str, Any]:
+    return {"format": b"csr", "shape": matrix.shape, "_is_array": True, **_parts(matrix, CSR)}
+
+
+def _require(sound: Any) -> None:
+    """Compiled loops do not check their indices, so stored arrays must agree with one another."""
+    if not sound:
+        raise ValueError
+
+
+def _indices(values: np.ndarray, stop: int) -> np.ndarray:
+    _require(values.dtype.kind in "iu" and ((values >= 0) & (values < stop)).all())
+    return values.astype(np.int64, order="C")
+
+
+def _edgelet_kind(archive: Mapping[str, Any]) -> str:
+    """A file tells the kind of its edgelets by the arrays that it has."""
+    if "image_shape" not in archive:
+        return "table"
+    if "ridge_width" in archive:
+        return "ridges"
+    return "bars" if "bar_length" in archive else "boundaries"
+
+
+def _edgelets(archive: Mapping[str, Any]) -> Edgelets:
+    xy, angle, strength, polarity, contrast = (np.ascontiguousarray(archive[name], float) for name in EDGELET_ARRAYS)
+    spacing = shape = None
+    if "image_shape" in archive:
+        rows, columns = archive["image_shape"]
+        spacing, shape = float(archive["image_spacing"]), (int(rows), int(columns))
+        _require(spacing > 0 and min(shape) > 0)
+    length, width, shade = map(archive.get, OPTIONAL.values())
+    optional = length, width, None if shade is None else str(shade), _pixel(archive), _edgelet_kind(archive)
+    return Edgelets(xy, angle, strength, polarity.astype(np.int8), contrast, spacing, shape, *optional)
+
+
+def _sparse(archive: Mapping[str, Any], names: tuple[str, ...], shape: tuple[int, int]) -> Any:
+    matrix = csr_array(tuple(archive[name] for name in names), shape=shape)
+    matrix.check_format(full_check=True)
+    return matrix
+
+
+def _regions(archive: Mapping[str, Any]) -> Regions:
+    tiles, colour, grain, enclosure, pairs, border, boundary = (archive[name] for name in REGION_ARRAYS)
+    n, (height, width) = len(colour), archive["image_shape"].tolist()
+    _require(
+        tiles.ndim == 2 and np.bincount(_indices(tiles, n).ravel(), minlength=n).all() and min(n, height, width) > 0
+    )
+    _require(colour.shape == (n, 3) and grain.shape == enclosure.shape == (n,))
+    _require(pairs.shape == (*border.shape, 2) and boundary.shape == border.shape)
+    pairs = _indices(pairs, n)
+    return Regions(tiles, (height, width), colour, grain, enclosure, pairs, border, boundary, _pixel(archive))
+
+
+def _elements(archive: Mapping[str, Any]) -> Edgelets | Regions:
+    return _regions(archive) if "tiles" in archive else _edgelets(archive)
+
+
+def _relations(archive: Mapping[str, Any]) -> Relations:
+    elements = _elements(archive)
+    attraction, repulsion = (_sparse(archive, names, (len(elements), len(elements))) for names in (CSR, REPULSION))
+    regularization = float(archive["regularization"]) if "regularization" in archive else None
+    advice = int(archive["n_groups"]), float(archive["least_criterion"])
+    return Relations(attraction, repulsion, elements, regularization, *advice)
+
+
+def _partition(archive: Mapping[str, Any]) -> Partition:
+    labels, embedding, scores, status = (archive[name] for name in PARTITION_ARRAYS)
+    elements = _elements(archive) if "tiles" in archive or "xy" in archive else None
+    names = archive.get("names")
+    _require(all(len(part) == len(labels) for part in (embedding, elements, names) if part is not None))
+    _require(scores.shape == status.shape and labels.all())
+    figures = float(archive["criterion"]), float(archive["eigenvalue"])
+    found = Partition(_indices(labels, len(scores) + 1), embedding, scores, status, *figures, names)
+    return found if elements is None else found.of(elements)
+
+
+def _affinity(archive: Mapping[str, Any]) -> Affinity:
+    edgelets = _edgelets(archive)
+    mass, node, element, ends, weight, spacing = (archive[name] for name in AFFINITY_ARRAYS)
+    matrix = _sparse(archive, CSR, (len(mass), len(mass)))
+    _require(node.shape == element.shape == (len(node),) and ends.shape == (len(weight), 2) and weight.ndim == 1)
+    node, element, ends = _indices(node, len(mass)), _indices(element, len(edgelets)), _indices(ends, 2 * len(edgelets))
+    _require(np.bincount(node, minlength=len(mass)).all() and spacing.shape == (len(edgelets),) and (spacing > 0).all())
+    alpha, group_limit = float(archive["alpha"]), int(archive["group_limit"])
+    return Affinity(matrix, alpha, group_limit, mass, node, element, ends, weight, spacing, edgelets)
+
+
+def _grouping(archive: Mapping[str, Any]) -> Grouping:
+    arrays = {name: archive[name] for name in (*GROUP_ARRAYS, "names", "set_aside") if name in archive}
+    k, n = len(arrays["scores"]), len(arrays["labels"])
+    _require(all(arrays[name].shape == (k,) for name in PER_GROUP))
+    _require(all(arrays[name].shape == (n,) for name in ("labels", "weights", "names") if name in arrays))
+    arrays["labels"] = _indices(arrays["labels"], k + 1)
+    if OVERLAP[0] in archive:
+        arrays["overlap"] = _sparse(archive, OVERLAP, (k, n))
+    if "xy" not in archive:
+        return Grouping(**arrays)
+    points, bridged, offsets, closed = (archive[name] for name in ("points", "bridged", "offsets", "closed"))
+    edgelets = _edgelets(archive)
+    _require(points.shape == (offsets[-1], 2) == (len(bridged), 2) and (np.diff(offsets) > 0).all())
+    _require(len(edgelets) == n and len(closed) == k)
+    scores, widths = arrays["scores"].tolist(), edgelets.group_widths(arrays["labels"], k)
+    contours = tuple(
+        Contour(group + 1, points[a:b], bridged[a : b - 1], bool(closed[group]), scores[group], widths[group])
+        for group, (a, b) in enumerate(pairwise(offsets))
+    )
+    return Contours(**arrays, contours=contours, edgelets=edgelets)
+
+
+def _any_affinity(archive: Mapping[str, Any]) -> Affinity | Relations:
+    return _relations(archive) if REPULSION[0] in archive else _affinity(archive)
+
+
+def _any_groups(archive: Mapping[str, Any]) -> Grouping | Partition:
+    return _partition(archive) if "embedding" in archive else _grouping(archive)
+
+
+# For each `stage`, what makes its result from the arrays.
+READERS: Mapping[str, Callable[[Mapping[str, Any]], Result]] = frozendict(
+    edgelets=_edgelets, regions=_regions, affinity=_any_affinity, groups=_any_groups
+)

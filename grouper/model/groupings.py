@@ -1,0 +1,95 @@
+"""The equilibria of a game."""
+
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import ClassVar, Self
+
+import numpy as np
+lazy from scipy.sparse import csr_array
+
+from grouper.model.arrays import Floats, Ints, Strings
+from grouper.model.edgelets import Edgelets
+from grouper.model.nodes import Nodes
+
+# The arrays that have one value for each group.
+PER_GROUP = ("scores", "status", "reason", "cohesiveness", "margin")
+
+
+@dataclass(frozen=True, eq=False)
+class Grouping:
+    """Groups in the order in which they were peeled off or, if they overlap, from the most cohesive down.
+
+    Attributes
+    ----------
+    labels : (n,)
+        The group of each edgelet or matrix row: 0 for ground, else 1 to k. Where groups overlap, the first.
+    weights : (n,)
+        Each element's share of that group's equilibrium; 0 for one that was only assigned to it.
+    scores : (k,)
+        Salience: the cohesiveness, times the mean strength if the elements are edgelets.
+    status, reason : (k,)
+        "ess" for a certified evolutionary stable strategy; "nash" for any other equilibrium, with the reason.
+        A baseline's groups are "uncertified".
+    cohesiveness : (k,)
+        The payoff that every member earns at the equilibrium.
+    margin : (k,)
+        That payoff less the best outsider's; infinite if no outsider was left.
+    names : (n,)
+        The nodes' names, if they have any.
+    overlap : sparse (k, n)
+        If groups may overlap, each one's weights.
+    set_aside : (m,)
+        If one group was picked out of a peeling, the elements that had left the game before it.
+    """
+
+    labels: Ints
+    weights: Floats
+    scores: Floats
+    status: Strings
+    reason: Strings
+    cohesiveness: Floats
+    margin: Floats
+    names: Strings | None = None
+    overlap: csr_array | None = None
+    set_aside: Ints | None = None
+
+    stage: ClassVar[str] = "groups"
+    kind: ClassVar[str] = "members"
+
+    def __len__(self) -> int:
+        return len(self.scores)
+
+    @property
+    def elements(self) -> Nodes | Edgelets:
+        """What the result is about."""
+        return Nodes(len(self.labels))
+
+    def members(self) -> list[tuple[Ints, Floats]]:
+        """For each group in turn, its elements and their weights, heaviest first."""
+        group, element, weight = self._memberships()
+        order = np.lexsort((element, -weight.round(12), group))
+        element, weight = element[order], weight[order]
+        stops = np.bincount(group, minlength=len(self)).cumsum()
+        return [(element[start:stop], weight[start:stop]) for start, stop in pairwise([0, *stops.tolist()])]
+
+    def _memberships(self) -> tuple[Ints, Ints, Floats]:
+        """Every pair of a group, counted from 0, and an element in it, with the element's weight there."""
+        if self.overlap is None:
+            element = np.flatnonzero(self.labels)
+            return self.labels[element] - 1, element, self.weights[element]
+        held = self.overlap.tocoo()
+        assigned = np.flatnonzero((self.labels > 0) & (self.weights == 0))
+        group = np.r_[self.labels[assigned] - 1, held.row]
+        return group, np.r_[assigned, held.col], np.r_[self.weights[assigned], held.data]
+
+    def only(self, label: int) -> Self:
+        """One group of a peeling, renumbered 1, with its certificate as it was. Label 0 gives no group."""
+        one = slice(max(label - 1, 0), label)
+        inside = (self.labels == label) & (label > 0)
+        return replace(
+            self,
+            labels=inside.astype(np.int64),
+            weights=self.weights * inside,
+            set_aside=np.flatnonzero((self.labels > 0) & (self.labels < label)),
+            **{name: getattr(self, name)[one] for name in PER_GROUP},
+        )

@@ -1,0 +1,43 @@
+"""What holds for a result of any stage."""
+
+from dataclasses import replace
+from typing import Any
+
+from grouper.arguments import checks_arguments
+from grouper.errors import GrouperError
+from grouper.model.affinities import Affinity, Relations
+from grouper.model.edgelets import Edgelets
+from grouper.model.groupings import Grouping
+from grouper.model.partitions import Partition
+from grouper.model.regions import Regions
+from grouper.model.units import PixelSize
+
+type Groups = Grouping | Partition
+type Result = Edgelets | Regions | Affinity | Relations | Groups
+
+
+@checks_arguments
+def with_pixel_size(result: Result, size: float | str) -> Any:
+    """Give a result the physical size of a pixel, for the lengths and areas that it exports.
+
+    Parameters
+    ----------
+    result
+        Any stage's result of an image or an edgelet table.
+    size
+        The side of a pixel, such as 0.25 or "0.25 um".
+
+    Returns
+    -------
+    A copy of the result. Its coordinates stay in pixels.
+
+    Examples
+    --------
+    >>> edgelets, _ = grouper.synthesize("circle")
+    >>> grouper.with_pixel_size(edgelets, "0.25um").pixel.unit
+    'um'
+    """
+    given: Any = result
+    if given.elements.kind == "nodes":
+        raise GrouperError("a matrix has no pixels")
+    return given.with_elements(replace(given.elements, pixel=PixelSize.parse(str(size))))

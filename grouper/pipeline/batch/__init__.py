@@ -1,0 +1,1 @@
+"""Many inputs through one chain of steps, carrying on past the bad ones."""

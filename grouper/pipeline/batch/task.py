@@ -1,0 +1,121 @@
+"""One input of a batch. This is all that a worker runs, in this process, in another or on a cluster."""
+
+import errno
+import logging
+import os
+from collections.abc import Sequence
+from contextvars import ContextVar
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from grouper.errors import GrouperError, explain
+from grouper.io.results_folder import relative
+from grouper.pipeline.batch import records
+from grouper.pipeline.steps import Step
+lazy from grouper.pipeline import warm_up
+lazy from grouper.pipeline.chain import run_steps
+lazy from grouper.render.wording import counts, summary
+
+_notes: ContextVar[list[str]] = ContextVar("notes")
+
+
+class Task(NamedTuple):
+    """Absolute paths, the steps, whether to ignore results that are up to date, and the sender's `code_digest`."""
+
+    path: Path
+    folder: Path
+    steps: Sequence[Step]
+    force: bool
+    code: str
+
+
+@dataclass
+class Outcome:
+    """What became of an input, as plain data. Paths are relative to the results folder.
+
+    `message` sums up the result or gives the cause of failure, and `last` is the file to continue from.
+    """
+
+    status: str
+    message: str = ""
+    notes: list[str] = field(default_factory=list)
+    printed: list[str] = field(default_factory=list)
+    last: str = ""
+    figures: dict[str, Any] = field(default_factory=dict)
+    scores: Any = None
+    card: str = ""
+    disk_full: bool = False
+
+
+def failure(error: BaseException, path: Path) -> Outcome:
+    """The outcome of an error in `path`."""
+    full = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
+    return Outcome("failed", explain(error, path), disk_full=full)
+
+
+def work(task: Task) -> Outcome:
+    """Take the input through the steps, unless that has been done and nothing has changed since."""
+    set_up_process()
+    notes: list[str] = []
+    token = _notes.set(notes)
+    try:
+        if task.code != records.code_digest():
+            raise GrouperError("its worker has another version of grouper")
+        key = records.key(relative(task.path, task.folder), task.path.name, task.steps, task.code)
+        if not task.force and (known := records.recall(task.folder, key)):
+            return replace(Outcome(**known), status="up to date")
+        outcome, digests = _run(task)
+        outcome.notes = notes
+        records.remember(task.folder, key, vars(outcome), digests)
+        return outcome
+    except Exception as error:  # No file may end a batch of thousands.
+        logging.getLogger("grouper").debug("failed", exc_info=True)
+        return failure(error, task.path)
+    finally:
+        _notes.reset(token)
+
+
+def _run(task: Task) -> tuple[Outcome, dict[Path, str | None]]:
+    """The outcome, and the digests of the files that went into it or came out."""
+    warm_up.expect(task.steps)
+    job = run_steps(task.path, task.steps, task.folder)
+    outcome = Outcome(
+        "done",
+        message=summary(job.result) if job.stage_file else "",
+        printed=[path.name for path in (job.stage_file, *job.products) if path],
+        last=relative(job.path, task.folder),
+        figures=counts(job.result),
+        scores=job.scores,
+        card=job.card,
+    )
+    return outcome, job.digests
+
+
+def _hold(record: logging.LogRecord) -> bool:
+    """Keep what is logged during a task, so that it can be told in the order of the inputs."""
+    notes = _notes.get(None)
+    if notes is not None and record.levelno >= logging.INFO:
+        notes.append(record.getMessage())
+        return False
+    return True
+
+
+def set_up_process() -> None:
+    """Settings for any process that runs tasks."""
+    # Nothing here gains from BLAS threads, and starting them costs time.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    log = logging.getLogger("grouper")
+    log.addFilter(_hold)
+    log.setLevel(log.level or logging.INFO)
+    # A damaged file gets our one line, without the decoder's own.
+    for decoder in ("tifffile", "imagecodecs"):
+        logging.getLogger(decoder).disabled = True
+
+
+def log_to_stderr() -> None:
+    """Print this process's messages."""
+    handler, log = logging.StreamHandler(), logging.getLogger("grouper")
+    handler.setFormatter(logging.Formatter("grouper: %(message)s"))
+    log.handlers, log.propagate = [handler], False
+    set_up_process()

@@ -1,0 +1,24 @@
+"""One input through a chain of steps."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from pkgutil import resolve_name
+
+from grouper.errors import GrouperError
+from grouper.io.stage_files import is_stage_file
+from grouper.pipeline.job import Job
+from grouper.pipeline.steps import STEPS, Step
+
+
+def run_steps(path: Path, steps: Sequence[Step], folder: Path) -> Job:
+    """Take one file through `steps`, writing under `folder`."""
+    if path.exists() and not path.is_file():
+        raise GrouperError("not an ordinary file")
+    job = Job(folder, path)
+    first = steps[0].name
+    if not STEPS[first].starts or is_stage_file(path):
+        job.resume(first)
+    for step in steps:
+        run = resolve_name(f"grouper.pipeline.steps.{step.name}:run")
+        run(job, **step.options)
+    return job

@@ -1,0 +1,134 @@
+"""The table of formats: what `export` can write."""
+
+import logging
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+lazy from pkgutil import resolve_name
+
+from grouper.arguments import checks_arguments
+from grouper.errors import GrouperError
+from grouper.pipeline.options import row_named
+lazy from grouper.io.exports.writing import write_export
+lazy from grouper.model import Groups
+
+
+class Format(NamedTuple):
+    """One choice of `export --format`.
+
+    Attributes
+    ----------
+    suffix
+        The file's type.
+    writers
+        For each `kind` of groups that it can hold, a function from them to text, bytes or pixels.
+    if_blank
+        A warning for pixels that are all 0.
+    """
+
+    help: str
+    suffix: str
+    writers: Mapping[str, str]
+    if_blank: str = ""
+
+
+# The default is the first that can hold the groups.
+FORMATS = frozendict(
+    svg=Format(
+        "lines or filled regions, for drawing programs",
+        "svg",
+        frozendict(contours="grouper.io.exports.svg:contours", regions="grouper.io.exports.svg:regions"),
+    ),
+    geojson=Format(
+        "the same shapes with their figures",
+        "geojson",
+        frozendict(contours="grouper.io.exports.geojson:contours", regions="grouper.io.exports.geojson:regions"),
+    ),
+    csv=Format(
+        "a row for each point of a contour, each region, or each node",
+        "csv",
+        frozendict(
+            contours="grouper.io.exports.scene_csv:contours",
+            regions="grouper.io.exports.scene_csv:regions",
+            members="grouper.io.exports.members:grouping_csv",
+            camps="grouper.io.exports.members:partition_csv",
+            popout="grouper.io.exports.members:partition_csv",
+        ),
+    ),
+    json=Format(
+        "every group with its figures, and its shape or members",
+        "json",
+        frozendict(
+            contours="grouper.io.exports.scene_json:contours",
+            regions="grouper.io.exports.scene_json:regions",
+            members="grouper.io.exports.members:grouping_json",
+            camps="grouper.io.exports.members:partition_json",
+            popout="grouper.io.exports.members:partition_json",
+        ),
+    ),
+    boundary=Format(
+        "a picture of thin lines, brighter where more salient",
+        "png",
+        frozendict(
+            contours="grouper.geometry.rasters:contour_boundary",
+            regions="grouper.geometry.rasters:region_boundary",
+        ),
+    ),
+    mask=Format(
+        "a picture that is white inside the main shape",
+        "png",
+        frozendict(contours="grouper.geometry.rasters:contour_mask", regions="grouper.geometry.rasters:region_mask"),
+        if_blank="nothing is enclosed, so the mask is empty",
+    ),
+    labels=Format(
+        "a picture of each group's number",
+        "png",
+        frozendict(
+            contours="grouper.geometry.rasters:contour_labels",
+            regions="grouper.geometry.rasters:region_labels",
+        ),
+    ),
+)
+
+
+def formats_for(kind: str) -> list[str]:
+    """The formats that can hold groups of this kind, with the default first."""
+    return [name for name, row in FORMATS.items() if kind in row.writers]
+
+
+def ending(format: str, kind: str) -> str:
+    """How an export's name ends: in its format, or in what it holds if the suffix already names the format."""
+    suffix = FORMATS[format].suffix
+    if format != suffix:
+        return f"{format}.{suffix}"
+    has_shapes = kind in FORMATS["svg"].writers
+    return f"{kind if has_shapes else 'members'}.{suffix}"
+
+
+@checks_arguments
+def export(grouping: Groups, path: str | Path, format: str) -> None:
+    """Write groups for other programs.
+
+    Parameters
+    ----------
+    grouping
+        Contours, regions, or the groups of a matrix.
+    path
+        The file to write. It appears only once it is complete.
+    format
+        Any that `grouper export --help` lists, such as "svg", "geojson", "csv", "json", "mask" or "labels".
+
+    Examples
+    --------
+    >>> edgelets, _ = grouper.synthesize("circle")
+    >>> grouper.export(grouper.find_contours(edgelets), "circle.svg", "svg")
+    >>> Path("circle.svg").read_text()[:4]
+    '<svg'
+    """
+    row = row_named(FORMATS, format, "format")
+    if grouping.kind not in row.writers:
+        raise GrouperError(f"these groups have no {format}; export {' or '.join(formats_for(grouping.kind))}")
+    content = resolve_name(row.writers[grouping.kind])(grouping)
+    write_export(content, Path(path), row.suffix)
+    if row.if_blank and not content.any():
+        logging.getLogger("grouper").warning("%s: %s", path, row.if_blank)

@@ -1,0 +1,100 @@
+"""What a file holds, and how it was made."""
+
+import shlex
+from pathlib import Path
+from typing import Any
+
+from grouper.errors import GrouperError
+from grouper.io import stage_files
+from grouper.io.files import digest_if_there
+from grouper.io.stage_arrays import READERS
+from grouper.io.suffixes import MATRIX_SUFFIXES, TABLE_SUFFIXES
+from grouper.pipeline.names import shown
+from grouper.pipeline.options import flag, given_options
+from grouper.render.wording import summary
+lazy from grouper.io.edgelet_tables import names_columns, read_table
+lazy from grouper.io.images import read_image
+lazy from grouper.io.matrices import read_matrix
+
+
+def describe(path: Path) -> dict[str, Any]:
+    """Facts about a stage file, or about an input as grouper reads it."""
+    suffix = path.suffix.lower()
+    if stage_files.is_stage_file(path):
+        return _stage_file(path)
+    if suffix not in (*TABLE_SUFFIXES, *MATRIX_SUFFIXES, ".edges", ".edgelist"):
+        image = read_image(path)
+        holds = f"{image.shape[1]} x {image.shape[0]} {'grey' if image.ndim == 2 else 'colour'} pixels"
+        return {"kind": "image", "holds": holds, "values": f"{image.dtype.name}, {image.min():g} to {image.max():g}"}
+    causes = []
+    readers = [_edgelet_table, _matrix] if suffix in TABLE_SUFFIXES else [_matrix]
+    for reader in readers:
+        try:
+            return reader(path)
+        except GrouperError as error:
+            causes.append(str(error))
+    raise GrouperError(f"as edgelets, {causes[0]}; as a matrix, {causes[1]}" if len(set(causes)) > 1 else causes[0])
+
+
+def _edgelet_table(path: Path) -> dict[str, Any]:
+    if not names_columns(path):
+        # Without a header, three columns may as well be an edge list.
+        try:
+            return _matrix(path) | {"or": f"{summary(read_table(path))}, for `extract`"}
+        except GrouperError:
+            pass
+    return {"kind": "edgelet table", "holds": summary(read_table(path))}
+
+
+def _matrix(path: Path) -> dict[str, Any]:
+    network = read_matrix(path)
+    matrix = network.matrix
+    named = "" if network.names is None else " named"
+    traits = ["asymmetric" if (matrix != matrix.T).sum() else "symmetric"]
+    if (matrix < 0).sum():
+        traits.append("signed")
+    holds = f"{matrix.shape[0]:,}{named} nodes with {(matrix != 0).sum():,} nonzero entries, {' and '.join(traits)}"
+    return {"kind": "matrix", "holds": holds}
+
+
+def _stage_file(path: Path) -> dict[str, Any]:
+    with stage_files.opened(path) as (archive, meta):
+        arrays = {name: archive[name] for name in archive if name != "meta"}
+        result = READERS[meta["kind"]](arrays)
+    facts: dict[str, Any] = {"kind": result.stage, "holds": summary(result)}
+    elements = result.elements
+    if elements.shape:
+        facts["image"] = f"{elements.shape[1]} x {elements.shape[0]} pixels"
+    if elements.pixel:
+        facts["pixel size"] = f"{elements.pixel.size:g} {elements.pixel.unit}".strip()
+    origins = stage_files.origins(path, meta)
+    for role, origin in origins.items():
+        facts[role] = f"{shown(origin.path)} ({_state(origin)})"
+    if meta["options"]:
+        facts["command"] = _command(meta["options"], {role: shown(origin.path) for role, origin in origins.items()})
+    facts["written by"] = f"grouper {meta['version']}, in format {meta['format']}"
+    facts["arrays"] = {name: f"{array.dtype} {array.shape}" for name, array in arrays.items()}
+    return facts
+
+
+def _state(origin: stage_files.Origin) -> str:
+    now = digest_if_there(origin.path)
+    if now is None:
+        return "missing"
+    return "unchanged" if now == origin.sha256 else "changed since"
+
+
+def _command(options: dict[str, dict[str, Any]], files: dict[str, str]) -> str:
+    """The line that makes a file again."""
+    words = ["grouper"]
+    for step, chosen in options.items():
+        words.append(step)
+        for name, value in given_options(chosen).items():
+            words.append(flag(name))
+            if isinstance(value, list):
+                words.append(",".join(map(str, value)))
+            elif value is not True:
+                words.append(str(files.get(name, value)))
+    if "source" in files:
+        words.append(files["source"])
+    return shlex.join(words)

@@ -1,0 +1,57 @@
+"""The step from an affinity, or from a user's matrix, to groups."""
+
+from functools import partial
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+from grouper.errors import GrouperError
+from grouper.io.results_folder import relative
+from grouper.pipeline.job import Job
+from grouper.pipeline.methods import METHODS, READING, Use, default_method
+from grouper.pipeline.names import spelled
+from grouper.pipeline.options import Options, check_fit, given_options
+from grouper.pipeline.sources import read_network, read_repulsion
+
+# The options whose parameters have another name.
+PARAMETERS = frozendict(groups="n_groups")
+# In a name, these come right after the method.
+FIRST_WORDS = ("groups", "dynamics")
+
+
+def run(job: Job, method: str | None, **options: Any) -> None:
+    """Run the method, and save the groups."""
+    given = given_options(options)
+    kind = job.result.kind if job.has_result else "network"
+    method = method or default_method(kind, given)
+    use = _use(method, kind, given)
+
+    arguments = {PARAMETERS.get(name, name): value for name, value in given.items() if name in use.options}
+    if METHODS[method].baseline:
+        arguments["method"] = method
+    if kind == "network":
+        job.content = job.begin(partial(read_network, options=options))
+    if "repulsion" in given:
+        job.repulsion = Path(given["repulsion"])
+        arguments["repulsion"] = read_repulsion(job, options)
+        # The file's name and its record stand for the repulsion by its content.
+        sha256 = str(job.digests[job.repulsion])
+        given["repulsion"] = sha256[:10]
+        options["repulsion"] = {"path": relative(job.repulsion, job.folder), "sha256": sha256}
+
+    found = resolve_name(use.function)(job.content if kind == "network" else job.result, **arguments)
+    ordered = {name: given.get(name) for name in FIRST_WORDS} | given
+    words = [method, *(spelled(option, value) for option, value in ordered.items())]
+    job.advance(found, "group", {"method": method, **options}, words)
+
+
+def _use(method: str, kind: str, given: Options) -> Use:
+    """The method's use on this kind of input, if it has one that takes the options `given`."""
+    uses = METHODS[method].uses
+    if kind not in uses:
+        raise GrouperError(f"this affinity is not for {method}; use --method {default_method(kind, given)}")
+    if kind == "network":
+        check_fit(given, uses[kind].options + READING, f"the {method} method on a matrix")
+    else:
+        check_fit(given, uses[kind].options, f"the {method} method on an affinity")
+    return uses[kind]

@@ -1,0 +1,15 @@
+"""The step that draws a result."""
+
+from grouper.pipeline.job import Job
+from grouper.pipeline.sources import backdrop
+from grouper.render.drawing import draw
+from grouper.render.saving import save_picture
+
+
+def run(job: Job, format: str, dpi: int | None, image: bool, view: str | None) -> None:
+    """Write the picture."""
+    words = [view and f"{view}-view", f"{dpi}dpi" if dpi else "", "" if image else "no-image"]
+    path = job.path_for(*words, job.result.stage, format)
+    source = backdrop(job) if image else None
+    save_picture(draw(job.result, source, view=view), path, dpi)
+    job.made(path)

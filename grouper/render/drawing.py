@@ -1,0 +1,159 @@
+"""A figure of any stage's result."""
+
+from functools import singledispatch
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from grouper.arguments import checks_arguments
+from grouper.errors import GrouperError
+from grouper.model import (
+    Affinity,
+    Contours,
+    EdgeletPartition,
+    Edgelets,
+    Grouping,
+    Partition,
+    Regions,
+    Relations,
+    Result,
+    Segmentation,
+)
+from grouper.model.arrays import as_array
+from grouper.render import layers
+from grouper.render.colours import group_colours
+lazy from grouper.render.blocks import draw_blocks
+lazy from grouper.render.matrix import draw_matrix
+lazy from grouper.render.plane import draw_plane
+lazy from grouper.render.tiles import draw_tiles
+
+# The longer side of a scene, in inches.
+SIDE = 6.0
+VIEWS = ("regions", "depth", "phase")
+
+
+@checks_arguments
+def draw(result: Result, source: Any = None, *, view: str | None = None) -> Figure:
+    """Draw any stage's result.
+
+    Parameters
+    ----------
+    result
+        Elements, an affinity, or groups.
+    source
+        The image or matrix that it came from, to draw it over.
+    view
+        For a `Partition`: "regions", "depth" or "phase". The default is the second if the groups are ordered.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> edgelets, _ = grouper.synthesize("star")
+    >>> grouper.draw(grouper.find_contours(edgelets)).savefig("star.png")
+    """
+    if view is not None:
+        if not isinstance(result, Partition) or view not in VIEWS:
+            raise GrouperError("the views are regions, depth and phase, and only the phase method's groups have them")
+        if view == "phase":
+            return draw_plane(result)
+    if source is not None and result.elements.kind != "nodes":
+        source = as_array(source, "the source")
+        if source.ndim not in (2, 3) or source.dtype.kind not in "biuf" or not source.size:
+            raise GrouperError("the source of a scene must be its image, as read_image gives it")
+    return _figure(result, source, view)
+
+
+@singledispatch
+def _figure(result: Any, source: Any, view: str | None) -> Figure:
+    raise NotImplementedError(type(result))
+
+
+@_figure.register
+def _(found: Grouping | Partition, matrix: Any, view: str | None) -> Figure:
+    return draw_blocks(found, matrix)
+
+
+@_figure.register
+def _(edgelets: Edgelets, image: Any, view: str | None) -> Figure:
+    figure, axes = _scene(edgelets, image)
+    layers.edgelets(axes, edgelets)
+    return _framed(figure, axes, edgelets)
+
+
+@_figure.register
+def _(regions: Regions, image: Any, view: str | None) -> Figure:
+    figure, axes = _scene(regions)
+    draw_tiles(axes, regions, None, image, view)
+    return _framed(figure, axes, regions)
+
+
+@_figure.register
+def _(affinity: Affinity, image: Any, view: str | None) -> Figure:
+    across, down = _inches(affinity.edgelets)
+    panel = min(max(down, 3.0), 4.5)
+    figure = Figure(figsize=(across + panel + 1.3, max(down, panel) + 0.8), layout="constrained")
+    axes, beside = figure.subplots(1, 2, width_ratios=[across, panel])
+    axes.set_title("Links, darker where stronger", fontsize=10)
+    draw_matrix(beside, affinity)
+    if image is not None:
+        layers.backdrop(axes, image)
+    layers.links(axes, affinity)
+    return _framed(figure, axes, affinity.edgelets)
+
+
+@_figure.register
+def _(relations: Relations, image: Any, view: str | None) -> Figure:
+    elements = relations.elements
+    figure, axes = _scene(elements, image)
+    if image is None and isinstance(elements, Regions):
+        draw_tiles(axes, elements, None, None, view)
+    layers.relations(axes, relations)
+    return _framed(figure, axes, elements)
+
+
+@_figure.register
+def _(found: Contours, image: Any, view: str | None) -> Figure:
+    figure, axes = _scene(found.edgelets, image)
+    layers.groups(axes, found, with_clutter=image is None)
+    return _framed(figure, axes, found.edgelets)
+
+
+@_figure.register
+def _(found: EdgeletPartition, image: Any, view: str | None) -> Figure:
+    figure, axes = _scene(found.edgelets, image)
+    layers.bars(axes, found.edgelets, group_colours(found, view)[found.element_labels - 1])
+    return _framed(figure, axes, found.edgelets)
+
+
+@_figure.register
+def _(found: Segmentation, image: Any, view: str | None) -> Figure:
+    figure, axes = _scene(found.regions)
+    draw_tiles(axes, found.regions, found, image, view)
+    return _framed(figure, axes, found.regions)
+
+
+def _inches(elements: Edgelets | Regions) -> tuple[float, float]:
+    """The width and height of a scene's picture."""
+    _, _, width, height = elements.extent
+    longer = max(width, height)
+    return max(SIDE * width / longer, 0.3), max(SIDE * height / longer, 0.3)
+
+
+def _scene(elements: Edgelets | Regions, image: Any = None) -> tuple[Figure, Axes]:
+    """A figure that the scene fills, with the paled image if there is one."""
+    figure = Figure(figsize=_inches(elements))
+    axes = figure.add_axes((0, 0, 1, 1))
+    if image is not None:
+        layers.backdrop(axes, image)
+    return figure, axes
+
+
+def _framed(figure: Figure, axes: Axes, elements: Edgelets | Regions) -> Figure:
+    left, top, width, height = elements.extent
+    axes.set(xlim=(left, left + width), ylim=(top + height, top), aspect="equal")
+    axes.set_axis_off()
+    return figure

@@ -1,0 +1,134 @@
+"""A line of words, and a row of figures, on what a stage made."""
+
+from collections import Counter
+from functools import singledispatch
+from typing import Any
+
+import numpy as np
+
+from grouper.model import (
+    Affinity,
+    Contours,
+    Edgelets,
+    Grouping,
+    Partition,
+    Regions,
+    Relations,
+    Result,
+)
+from grouper.model.units import pixel_of
+
+
+@singledispatch
+def summary(result: Any) -> str:
+    """One line for any result."""
+    raise NotImplementedError(type(result))
+
+
+@summary.register
+def _(edgelets: Edgelets) -> str:
+    return _count(len(edgelets), "edgelet") + _shade(edgelets)
+
+
+@summary.register
+def _(regions: Regions) -> str:
+    return _count(len(regions), "pixel" if len(regions) == regions.tiles.size else "superpixel")
+
+
+@summary.register
+def _(affinity: Affinity) -> str:
+    return f"{_count(len(affinity.mass), 'node')} with {_count(affinity.matrix.nnz, 'support')}"
+
+
+@summary.register
+def _(relations: Relations) -> str:
+    attractions = _count(relations.attraction.nnz, "attraction")
+    repulsions = _count(relations.repulsion.nnz, "repulsion")
+    return f"{_count(len(relations.elements), 'element')} with {attractions} and {repulsions}"
+
+
+@summary.register
+def _(found: Partition) -> str:
+    if len(found) < 2:
+        return "nothing pops out" if found.kind == "popout" else _count(len(found), "group")
+    order = " from front to back" if (found.status == "ordered").any() else ""
+    return f"{_count(len(found), 'group')}{order}, criterion {found.criterion:.3f}"
+
+
+@summary.register
+def _(found: Grouping) -> str:
+    kinds = [f"{_certified(found):,} certified"]
+    reasons = Counter(found.reason[found.status == "nash"].tolist())
+    kinds += [f"{number:,} Nash only, as {reason}" for reason, number in reasons.most_common()]
+    return f"{_count(len(found), 'group')} ({'; '.join(kinds)}) from {_held(found, 'node')}"
+
+
+@summary.register
+def _(found: Contours) -> str:
+    kinds = f"{_closed(found):,} closed, {_certified(found):,} certified"
+    return f"{_count(len(found), 'contour')} ({kinds}) from {_held(found, 'edgelet')}{_shade(found.edgelets)}"
+
+
+def counts(result: Result) -> dict[str, Any]:
+    """A result's main figures for a table. Lengths and areas are physical if the pixel's size is known."""
+    elements = result.elements
+    figures: dict[str, Any] = {}
+    if elements.shape:
+        figures["image_height"], figures["image_width"] = elements.shape
+    figures["elements"] = len(elements)
+    figures |= _group_figures(result)
+    if unit := pixel_of(elements).unit:
+        figures["unit"] = unit
+    return figures
+
+
+@singledispatch
+def _group_figures(result: Any) -> dict[str, Any]:
+    """The figures that only groups have."""
+    return {}
+
+
+@_group_figures.register
+def _(found: Partition) -> dict[str, Any]:
+    return {"groups": len(found), "criterion": found.criterion}
+
+
+@_group_figures.register
+def _grouping_figures(found: Grouping) -> dict[str, Any]:
+    return {"groups": len(found), "certified": _certified(found)}
+
+
+@_group_figures.register
+def _(found: Contours) -> dict[str, Any]:
+    edgelets = found.edgelets
+    size = pixel_of(edgelets).size
+    figures = _grouping_figures(found)
+    figures["closed"] = _closed(found)
+    figures["top_salience"] = float(found.scores.max(initial=0))
+    figures["total_length"] = size * sum(contour.length for contour in found.contours)
+    figures["total_area"] = size**2 * sum(contour.area or 0 for contour in found.contours)
+    if edgelets.kind == "ridges":
+        widths = np.asarray(edgelets.width)[found.labels > 0]
+        figures["polarity"] = edgelets.shade
+        figures["median_width"] = size * float(np.median(widths)) if len(widths) else None
+    return figures
+
+
+def _certified(found: Grouping) -> int:
+    return int((found.status == "ess").sum())
+
+
+def _closed(found: Contours) -> int:
+    return sum(contour.closed for contour in found.contours)
+
+
+def _held(found: Grouping, noun: str) -> str:
+    return f"{np.count_nonzero(found.labels):,} of {_count(len(found.labels), noun)}"
+
+
+def _shade(edgelets: Edgelets) -> str:
+    return f" of {edgelets.shade} ridges" if edgelets.kind == "ridges" else ""
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

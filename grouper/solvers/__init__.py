@@ -1,0 +1,1 @@
+"""Matrices in, labels out. Nothing here knows of images."""
