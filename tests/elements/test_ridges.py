@@ -114,8 +114,8 @@ MAPS = {
     "16-bit": ((0.6 * 65535 * RING).astype(np.uint16), 0.6),
     "dark on white": (np.dstack([255 - (204 * RING).astype(np.uint8)] * 3), 0.8),
     "saturated": (np.minimum(9 * RING, 1), 1),
-    "thin": (edge_pixels(disc()), 1),
-    "thin, of 0 and 1": (edge_pixels(disc()).astype(np.uint8), 1),
+    "thin": (edge_pixels(disc(25.5)), 1),
+    "thin, of 0 and 1": (edge_pixels(disc(25.5)).astype(np.uint8), 1),
 }
 
 
