@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 lazy from pkgutil import resolve_name
 
 from grouper.arguments import checks_arguments
@@ -22,6 +22,8 @@ class Format(NamedTuple):
         The file's type.
     writers
         For each `kind` of groups that it can hold, a function from them to text, bytes or pixels.
+    needs_image
+        Whether the writers also take the source image, or None if the groups come from no image.
     if_blank
         A warning for pixels that are all 0.
     """
@@ -29,6 +31,7 @@ class Format(NamedTuple):
     help: str
     suffix: str
     writers: Mapping[str, str]
+    needs_image: bool = False
     if_blank: str = ""
 
 
@@ -106,7 +109,7 @@ def ending(format: str, kind: str) -> str:
 
 
 @checks_arguments
-def export(grouping: Groups, path: str | Path, format: str) -> None:
+def export(grouping: Groups, path: str | Path, format: str, *, image: Any = None) -> None:
     """Write groups for other programs.
 
     Parameters
@@ -117,6 +120,8 @@ def export(grouping: Groups, path: str | Path, format: str) -> None:
         The file to write. It appears only once it is complete.
     format
         Any that `grouper export --help` lists, such as "svg", "geojson", "csv", "json", "mask" or "labels".
+    image
+        The image that the groups were found in, for the formats that hold its values.
 
     Examples
     --------
@@ -128,7 +133,8 @@ def export(grouping: Groups, path: str | Path, format: str) -> None:
     row = row_named(FORMATS, format, "format")
     if grouping.kind not in row.writers:
         raise GrouperError(f"these groups have no {format}; export {' or '.join(formats_for(grouping.kind))}")
-    content = resolve_name(row.writers[grouping.kind])(grouping)
+    writer = resolve_name(row.writers[grouping.kind])
+    content = writer(grouping, image) if row.needs_image else writer(grouping)
     write_export(content, Path(path), row.suffix)
     if row.if_blank and not content.any():
         logging.getLogger("grouper").warning("%s: %s", path, row.if_blank)
