@@ -23,7 +23,7 @@ from grouper.model import (
 from grouper.model.units import PixelSize, pixel_of
 
 EDGELET_ARRAYS = ("xy", "angle", "strength", "polarity", "contrast")
-OPTIONAL = frozendict({"length": "bar_length", "width": "ridge_width", "shade": "ridge_shade"})
+OPTIONAL = frozendict(length="bar_length", width="ridge_width", shade="ridge_shade", scale="scale", front="front")
 AFFINITY_ARRAYS = ("mass", "node", "element", "link_ends", "link_weight", "spacing")
 GROUP_ARRAYS = ("labels", "weights", *PER_GROUP)
 OVERLAP = ("member_weights", "members", "member_offsets")
@@ -144,8 +144,9 @@ def _edgelets(archive: Mapping[str, Any]) -> Edgelets:
         rows, columns = archive["image_shape"]
         spacing, shape = float(archive["image_spacing"]), (int(rows), int(columns))
         _require(spacing > 0 and min(shape) > 0)
-    length, width, shade = map(archive.get, OPTIONAL.values())
-    optional = length, width, None if shade is None else str(shade), _pixel(archive), _edgelet_kind(archive)
+    length, width, shade, scale, front = map(archive.get, OPTIONAL.values())
+    shade = None if shade is None else str(shade)
+    optional = length, width, shade, _pixel(archive), _edgelet_kind(archive), scale, front
     return Edgelets(xy, angle, strength, polarity.astype(np.int8), contrast, spacing, shape, *optional)
 
 

@@ -29,7 +29,7 @@ class Edgelets:
     contrast : (n, 3)
         Unit direction of the colour change toward that side (light, red-green, yellow-blue), or zeros.
     spacing
-        The even spacing of an image's edgelets, in pixels. None for a table.
+        The even spacing of an image's edgelets, in pixels at the `scale` of each. None for a table.
     shape
         The image's height and width. None for a table.
     length : (n,)
@@ -42,6 +42,10 @@ class Edgelets:
         The physical size of a pixel, or of a table's unit, if it is known.
     kind
         "table" for a user's own edgelets. From an image: "boundaries", "ridges" or "bars".
+    scale : (n,)
+        How many times smaller the image was read where each was found. By default, 1.
+    front : (n,)
+        For the boundaries in a picture, the probability that the side at `angle` + 90 degrees is the nearer.
     """
 
     xy: Floats
@@ -56,6 +60,8 @@ class Edgelets:
     shade: str | None = None
     pixel: PixelSize | None = None
     kind: str = "table"
+    scale: Floats | None = None
+    front: Floats | None = None
 
     stage: ClassVar[str] = "edgelets"
 
@@ -71,6 +77,8 @@ class Edgelets:
                 raise GrouperError(f"{name} holds NaN or infinite values")
         if (self.strength < 0).any():
             raise GrouperError("strength must not be negative")
+        if self.scale is not None and (self.scale <= 0).any():
+            raise GrouperError("scale must be positive")
         if self.from_image != (self.shape is not None) or (self.kind == "ridges") != (self.width is not None):
             raise GrouperError("edgelets have a shape unless their kind is table, and widths if it is ridges")
 
@@ -81,6 +89,11 @@ class Edgelets:
     def from_image(self) -> bool:
         """Whether they were found in an image, and so have its `shape` and an even `spacing`."""
         return self.kind != "table"
+
+    @property
+    def spacings(self) -> Floats:
+        """For each of an image's edgelets, the distance to the next on its contour, in the image's own pixels."""
+        return (self.spacing or 1.0) * (np.ones(len(self)) if self.scale is None else self.scale)
 
     @property
     def elements(self) -> Self:
@@ -95,6 +108,12 @@ class Edgelets:
         """The edgelets that an index or a mask picks."""
         return replace(self, **{name: values[chosen] for name, values in self._arrays().items()})
 
+    def followed_by(self, others: Edgelets) -> Edgelets:
+        """These edgelets, and then others of the same kind from the same image."""
+        theirs = others._arrays()
+        arrays: dict[str, Any] = {name: np.concatenate([own, theirs[name]]) for name, own in self._arrays().items()}
+        return replace(self, **arrays)
+
     def group_widths(self, labels: Ints, groups: int) -> list[float | None]:
         """The median width in each group from 1, if these are ridges."""
         if self.width is None:
@@ -105,7 +124,7 @@ class Edgelets:
         return list(ranked[middles[1:]].tolist())
 
     def _arrays(self) -> dict[str, Any]:
-        given = (name for name in ("length", "width") if getattr(self, name) is not None)
+        given = (name for name in ("length", "width", "scale", "front") if getattr(self, name) is not None)
         return {name: getattr(self, name) for name in ("xy", "angle", "strength", "polarity", "contrast", *given)}
 
     @property

@@ -60,7 +60,7 @@ def _contour_level(edgelets: Edgelets, measure: Measure) -> Affinity:
 
 
 def _pairwise(edgelets: Edgelets, measure: Measure) -> Affinity:
-    spacing = np.full(len(edgelets), edgelets.spacing) if edgelets.spacing else rough_spacing(edgelets.xy)
+    spacing = edgelets.spacings if edgelets.spacing else rough_spacing(edgelets.xy)
     directed = directed_matrix(edgelets, measure.formula, spacing)
     entries = directed.tocoo()
     # A walk leaves node k by end k and enters it by the other. Each link also appears in reverse.

@@ -23,7 +23,7 @@ CLUTTER = 0.2
 def infer(edgelets: Edgelets, bends: Floats) -> tuple[Beliefs, Floats]:
     """Beliefs under the smooth steps `bends`, and the spacing along contours at each edgelet."""
     fit = numbers("links")["ridges" if edgelets.kind == "ridges" else "boundaries"]
-    spacing = np.full(len(edgelets), edgelets.spacing or 1.0)
+    spacing = edgelets.spacings
     links = find_links(
         _link_model(bends, fit), edgelets, spacing, nearest(edgelets.xy, NEIGHBOURS), CLUTTER / spacing**2
     )
