@@ -3,9 +3,8 @@
 import math
 
 import numpy as np
-from PIL import Image
 
-from grouper.imaging.display import single
+from grouper.imaging.intensity import normalised
 from grouper.jit import kernel
 from grouper.model import Floats
 
@@ -14,28 +13,8 @@ OPPONENTS = ((0.3, 0.55, 0.15), (1.0, -1.0, 0.0), (0.35, 0.35, -0.7))
 
 
 def opponent_planes(image: np.ndarray, scale: float = 1.0) -> Floats:
-    """The image, `scale` times smaller, as (3, height, width) planes, or 1 if it is grey, with a range of about 1.
-
-    The range is that of a smoothed copy, so that one hot pixel does not flatten everything else.
-    """
-    height, width = (max(1, round(side / scale)) for side in image.shape[:2])
-    channels = np.moveaxis(np.atleast_3d(image), 2, 0)
-    low, high = float(image.min()), float(image.max())
-    planes = np.empty((len(channels), height, width), np.float32)
-    for plane, channel in zip(planes, channels, strict=True):
-        channel = single(channel, low, high)
-        if channel.shape != plane.shape:
-            channel = np.asarray(Image.fromarray(channel).resize((width, height), Image.Resampling.HAMMING))
-        plane[:] = channel
-    planes -= planes.min()
-    smooth = halve(halve(planes))
-    darkest, span = smooth.min(), np.ptp(smooth)
-    # A spread this small is the rounding of a uniform image.
-    if span <= 1e-6 * (1 if image.itemsize > 2 else abs(high)):
-        return np.zeros_like(planes[:1])
-    planes -= darkest
-    planes /= span
-    np.clip(planes, -1, 2, out=planes)
+    """The image, `scale` times smaller, as (3, height, width) planes, or 1 if it is grey, with a range of about 1."""
+    planes = normalised(image, scale)
     if len(planes) == 1:
         return planes
     return np.einsum("ij,jhw->ihw", np.array(OPPONENTS, np.float32), planes)
