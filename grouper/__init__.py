@@ -9,6 +9,7 @@ lazy from grouper.elements.ridges import extract_edge_map, extract_ridges
 lazy from grouper.errors import GrouperError
 lazy from grouper.evaluation.agreement import score
 lazy from grouper.evaluation.stimuli import synthesize
+lazy from grouper.geometry.branches import Branch, RidgeGraph, ridge_graph
 lazy from grouper.grouping.contours import figure_edgelets, find_contours, group_edgelets
 lazy from grouper.grouping.networks import group_network, partition_network, reinterpret
 lazy from grouper.grouping.partitions import partition
@@ -44,6 +45,7 @@ __version__ = "0.2.0"
 
 __all__ = [
     "Affinity",
+    "Branch",
     "Certificate",
     "Contour",
     "Contours",
@@ -54,6 +56,7 @@ __all__ = [
     "Partition",
     "Regions",
     "Relations",
+    "RidgeGraph",
     "Segmentation",
     "baseline_groups",
     "certify",
@@ -83,6 +86,7 @@ __all__ = [
     "read_truth",
     "reinterpret",
     "relate",
+    "ridge_graph",
     "save",
     "score",
     "synthesize",

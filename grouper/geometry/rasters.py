@@ -5,6 +5,7 @@ lazy from skimage.draw import polygon
 
 from grouper.errors import GrouperError
 from grouper.model import MAX_PIXELS, Bools, Contour, Contours, Edgelets, Ints, Segmentation
+lazy from grouper.geometry.ribbons import paint_ridges
 
 
 def _canvas(edgelets: Edgelets, dtype: type) -> np.ndarray:
@@ -68,8 +69,11 @@ def contour_labels(grouping: Contours) -> np.ndarray:
 
 
 def contour_mask(found: Contours) -> np.ndarray:
-    """255 inside the most salient closed contour, and else 0."""
+    """255 on all ridges at their widths, or inside the most salient closed boundary; and else 0."""
     image = _canvas(found.edgelets, np.uint8)
+    if found.edgelets.kind == "ridges":
+        paint_ridges(found, image)
+        return image
     closed = [contour for contour in _by_salience(found) if contour.closed]
     if closed:
         x, y = closed[-1].points.T

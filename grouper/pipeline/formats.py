@@ -69,6 +69,11 @@ FORMATS = frozendict(
             popout="grouper.io.exports.members:partition_json",
         ),
     ),
+    branches=Format(
+        "a row for each stretch of ridge between junctions or tips",
+        "csv",
+        frozendict(contours="grouper.io.exports.branches:branches_csv"),
+    ),
     boundary=Format(
         "a picture of thin lines, brighter where more salient",
         "png",
@@ -78,7 +83,7 @@ FORMATS = frozendict(
         ),
     ),
     mask=Format(
-        "a picture that is white inside the main shape",
+        "a picture that is white inside the main shape, or on all ridges",
         "png",
         frozendict(contours="grouper.geometry.rasters:contour_mask", regions="grouper.geometry.rasters:region_mask"),
         if_blank="nothing is enclosed, so the mask is empty",

@@ -17,6 +17,7 @@ from grouper.model import (
     Result,
 )
 from grouper.model.units import pixel_of
+lazy from grouper.io.exports.branches import graph_figures
 
 
 @singledispatch
@@ -111,6 +112,7 @@ def _(found: Contours) -> dict[str, Any]:
         widths = np.asarray(edgelets.width)[found.labels > 0]
         figures["polarity"] = edgelets.shade
         figures["median_width"] = size * float(np.median(widths)) if len(widths) else None
+        figures |= graph_figures(found)
     return figures
 
 

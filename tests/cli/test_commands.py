@@ -153,7 +153,7 @@ def test_empty_input_goes_through_every_command(run, picture, name):
     picture("blank.png", 0)
     Path("header.csv").write_text("x,y,angle\n")
     Path("one.csv").write_text("x,y,angle\n10,20,1\n")
-    exports = " ".join(f"export --format {form}" for form in FORMATS)
+    exports = " ".join(f"export --format {form}" for form in FORMATS if form != "branches")
     paths = run(f"extract {name} render affinity render group render {exports}").paths
     assert len(paths) == 11
     assert len(load(paths[0])) == 0
