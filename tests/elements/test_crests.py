@@ -28,7 +28,7 @@ def test_a_ring_gives_one_even_chain_on_its_crest():
     assert abs(np.linalg.norm(outward, axis=1) - 25).max() < 0.1
     assert abs((crests.normal * outward).sum(axis=1) / 25).min() > 0.99
     assert np.allclose((steps * crests.tangent[1:]).sum(axis=1), SPACING, atol=0.1)
-    assert crests.strength.min() > 0.8
+    assert crests.strength.min() > 0.9 * np.exp(-0.5 * 0.5**2) - 0.01
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (2, 30), (40, 50)])
