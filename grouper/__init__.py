@@ -3,14 +3,19 @@
 Names are imported on first use, so that the command line starts without NumPy or numba.
 """
 
+lazy from grouper.affinity.contacts import fragment_affinity
 lazy from grouper.elements import extract_edgelets
 lazy from grouper.elements.bars import extract_bars
+lazy from grouper.elements.fragments import extract_fragments
 lazy from grouper.elements.ridges import extract_edge_map, extract_ridges
 lazy from grouper.errors import GrouperError
-lazy from grouper.evaluation.agreement import score
+lazy from grouper.evaluation.agreement import score, score_picture
 lazy from grouper.evaluation.stimuli import synthesize
 lazy from grouper.geometry.branches import Branch, RidgeGraph, ridge_graph
+lazy from grouper.grouping.cells import find_cells, group_fragments
 lazy from grouper.grouping.contours import figure_edgelets, find_contours, group_edgelets
+lazy from grouper.grouping.filters import select
+lazy from grouper.grouping.measurements import measure
 lazy from grouper.grouping.networks import group_network, partition_network, reinterpret
 lazy from grouper.grouping.partitions import partition
 lazy from grouper.grouping.superpixels import extract_regions
@@ -21,10 +26,13 @@ lazy from grouper.io.stage_files import load, save
 lazy from grouper.io.truths import read_truth
 lazy from grouper.model import (
     Affinity,
+    Contacts,
     Contour,
     Contours,
     Edgelets,
+    Fragments,
     Grouping,
+    Objects,
     Partition,
     Regions,
     Relations,
@@ -47,12 +55,15 @@ __all__ = [
     "Affinity",
     "Branch",
     "Certificate",
+    "Contacts",
     "Contour",
     "Contours",
     "Edgelets",
+    "Fragments",
     "GrouperError",
     "Grouping",
     "Network",
+    "Objects",
     "Partition",
     "Regions",
     "Relations",
@@ -69,14 +80,19 @@ __all__ = [
     "extract_bars",
     "extract_edge_map",
     "extract_edgelets",
+    "extract_fragments",
     "extract_regions",
     "extract_ridges",
     "figure_edgelets",
+    "find_cells",
     "find_contours",
+    "fragment_affinity",
     "group_edgelets",
+    "group_fragments",
     "group_network",
     "is_dominant_set",
     "load",
+    "measure",
     "partition",
     "partition_network",
     "phase_groups",
@@ -89,6 +105,8 @@ __all__ = [
     "ridge_graph",
     "save",
     "score",
+    "score_picture",
+    "select",
     "synthesize",
     "with_pixel_size",
 ]

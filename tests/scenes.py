@@ -4,6 +4,7 @@ import numpy as np
 from scipy import ndimage
 
 import grouper
+from grouper import Fragments, Objects
 
 SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)], float)
 
@@ -43,3 +44,10 @@ def edge_pixels(image):
     """A thin line along the rim of a bright shape, as an edge detector marks it."""
     inside = image > (image.min() + image.max()) / 2
     return inside & ~ndimage.binary_erosion(inside)
+
+
+def objects_of(labels):
+    """The `Objects` whose labels are these, which must run from 1 without a gap."""
+    k = int(labels.max())
+    fragments = Fragments(labels.astype(np.uint32), np.ones(k), np.ones(k), np.zeros((0, 2), int), np.zeros(0))
+    return Objects(np.arange(1, k + 1), np.ones(k), np.full(k, "ess"), np.full(k, ""), *np.ones((2, k)), fragments)

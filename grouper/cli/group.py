@@ -66,6 +66,7 @@ def _point(_: click.Context, __: click.Parameter, value: str | None) -> tuple[fl
 @click.option(
     "--threshold", type=options.POSITIVE, callback=options.finite, help="Baselines: larger values keep fewer elements."
 )
+@options.filters
 @options.batch
 def group(inputs: tuple[str, ...], **chosen: Any) -> Request:
     """Find the contours or regions in an affinity, or the groups in a matrix.
@@ -81,4 +82,4 @@ def group(inputs: tuple[str, ...], **chosen: Any) -> Request:
     """
     if bool(chosen["restarts"]) + (chosen["containing"] is not None) + (chosen["dynamics"] != "active-set") > 1:
         raise click.UsageError("--restarts, --containing and --dynamics are three ways to start; pick one.")
-    return Request(inputs, [Step("group", chosen)])
+    return Request(inputs, [Step("group", options.in_order(group, chosen))])

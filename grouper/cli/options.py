@@ -97,6 +97,25 @@ def extracting[F: Callable[..., Any]](command: F) -> F:
     return command
 
 
+def filters[F: Callable[..., Any]](command: F) -> F:
+    """The options that say which objects or contours to keep."""
+    limit: dict[str, Any] = {"type": click.FloatRange(min=0), "callback": finite, "metavar": "X"}
+    for option in (
+        click.option("--exclude-frame", is_flag=True, help="Leave out objects and contours that touch the frame."),
+        click.option("--max-length", help="Leave out longer ones.", **limit),
+        click.option("--min-length", help="Leave out shorter contours, or objects with a shorter long axis.", **limit),
+        click.option("--max-area", help="Leave out larger ones.", **limit),
+        click.option("--min-area", help="Leave out smaller objects. Limits are in the unit of the results.", **limit),
+    ):
+        command = option(command)
+    return command
+
+
+def in_order(command: click.Command, chosen: dict[str, Any]) -> dict[str, Any]:
+    """A command's options in the order of its help, so that their order on the line changes no name and no file."""
+    return {param.name: chosen[param.name] for param in command.params if param.name in chosen}
+
+
 def listing(table: Mapping[str, Any]) -> str:
     """The rows of a table with their help, as a paragraph that click does not wrap."""
     width = max(map(len, table))

@@ -20,6 +20,7 @@ from grouper.pipeline.presets import DEFAULT_PRESET, PRESETS
 @options.extracting
 @click.option("--measure", type=click.Choice(list(MEASURES)), help="Use this measure and not the preset's.")
 @options.groups
+@options.filters
 @options.batch
 @click.pass_context
 def run(ctx: click.Context, inputs: tuple[str, ...], preset: str, **given: Any) -> Request:

@@ -33,5 +33,7 @@ def pooled(scores: Sequence[Scores]) -> Scores:
     levels = range(max(map(len, tables), default=0))
     counts = [[sum(table[min(level, len(table) - 1)][k] for table in tables) for k in range(4)] for level in levels]
     if counts:
-        figures |= boundary_figures(counts[0]) | {"ods": max(boundary_figures(row)["f"] for row in counts)}
+        figures |= boundary_figures(counts[0])
+    if len(counts) > 1:
+        figures["ods"] = max(boundary_figures(row)["f"] for row in counts)
     return Scores(figures, counts)

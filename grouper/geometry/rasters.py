@@ -1,10 +1,11 @@
 """Contours and regions as images of the source's size."""
 
 import numpy as np
-lazy from skimage.draw import polygon
 
 from grouper.errors import GrouperError
-from grouper.model import MAX_PIXELS, Bools, Contour, Contours, Edgelets, Ints, Segmentation
+from grouper.geometry.polygons import pixels_inside
+from grouper.model import MAX_PIXELS, Bools, Contour, Contours, Edgelets, Ints, Objects, Segmentation
+from grouper.model.limits import MOST_PNG_LABELS
 lazy from grouper.geometry.ribbons import paint_ridges
 
 
@@ -20,7 +21,7 @@ def _canvas(edgelets: Edgelets, dtype: type) -> np.ndarray:
     return np.zeros((int(height), int(width)), dtype)
 
 
-def _line(contour: Contour, shape: tuple[int, ...]) -> tuple[Ints, Ints]:
+def line_pixels(contour: Contour, shape: tuple[int, ...]) -> tuple[Ints, Ints]:
     """The rows and columns of a thin, 8-connected line along a contour."""
     arc = np.r_[0, np.linalg.norm(np.diff(contour.points, axis=0), axis=1).cumsum()]
     along = np.linspace(0, arc[-1], int(2 * arc[-1]) + 2)
@@ -49,22 +50,20 @@ def contour_boundary(grouping: Contours) -> np.ndarray:
     """8-bit thin lines, with salience 0 to 1 as brightness 1 to 255."""
     image = _canvas(grouping.edgelets, np.uint8)
     for contour in _by_salience(grouping):
-        image[_line(contour, image.shape)] = 1 + round(254 * min(contour.salience, 1))
+        image[line_pixels(contour, image.shape)] = 1 + round(254 * min(contour.salience, 1))
     return image
 
 
 def label_type(groups: int) -> type:
-    """The pixels of a label image, if they can number this many groups."""
-    if groups > np.iinfo(np.uint16).max:
-        raise GrouperError(f"{groups:,} groups do not fit a 16-bit PNG; export csv or geojson")
-    return np.uint16
+    """The pixels of a label image: 16 bits, if those can number this many groups."""
+    return np.uint16 if groups <= MOST_PNG_LABELS else np.uint32
 
 
 def contour_labels(grouping: Contours) -> np.ndarray:
-    """16-bit thin lines, each with its group's number."""
+    """Thin lines, each with its group's number."""
     image = _canvas(grouping.edgelets, label_type(len(grouping)))
     for contour in _by_salience(grouping):
-        image[_line(contour, image.shape)] = contour.label
+        image[line_pixels(contour, image.shape)] = contour.label
     return image
 
 
@@ -76,8 +75,7 @@ def contour_mask(found: Contours) -> np.ndarray:
         return image
     closed = [contour for contour in _by_salience(found) if contour.closed]
     if closed:
-        x, y = closed[-1].points.T
-        image[polygon(y, x, image.shape)] = 255
+        image[pixels_inside(closed[-1].points, image.shape)] = 255
     return image
 
 
@@ -87,12 +85,17 @@ def region_mask(found: Segmentation) -> np.ndarray:
     return np.uint8(255) * front
 
 
-def region_labels(found: Segmentation) -> np.ndarray:
-    """16-bit regions, each filled with its number."""
+def object_mask(found: Objects) -> np.ndarray:
+    """255 in every object, and else 0."""
+    return np.uint8(255) * (found.labels > 0)
+
+
+def region_labels(found: Objects | Segmentation) -> np.ndarray:
+    """Regions or objects, each filled with its number."""
     return found.labels.astype(label_type(len(found)))
 
 
-def region_boundary(found: Segmentation) -> np.ndarray:
+def region_boundary(found: Objects | Segmentation) -> np.ndarray:
     """255 on the borders between regions, and else 0."""
     return np.uint8(255) * borders(found.labels)
 

@@ -11,10 +11,13 @@ lazy from scipy.sparse import csr_array
 from grouper.model import (
     PER_GROUP,
     Affinity,
+    Contacts,
     Contour,
     Contours,
     Edgelets,
+    Fragments,
     Grouping,
+    Objects,
     Partition,
     Regions,
     Relations,
@@ -29,6 +32,7 @@ GROUP_ARRAYS = ("labels", "weights", *PER_GROUP)
 OVERLAP = ("member_weights", "members", "member_offsets")
 REGION_ARRAYS = ("tiles", "colour", "grain", "enclosure", "pairs", "border", "boundary")
 PARTITION_ARRAYS = ("element_labels", "embedding", "scores", "status")
+FRAGMENT_ARRAYS = ("fragments", "belief", "evidence", "pairs", "together")
 CSR = ("data", "indices", "indptr")
 REPULSION = tuple(f"repulsion_{name}" for name in CSR)
 
@@ -95,6 +99,22 @@ def _(found: Contours) -> dict[str, Any]:
         "length": size * np.array([c.length for c in contours], float),
         "area": size**2 * np.array([c.area for c in contours], float),
     }
+
+
+@arrays_of.register
+def _(fragments: Fragments) -> dict[str, Any]:
+    arrays = _named(fragments, *FRAGMENT_ARRAYS) | {"image_shape": fragments.shape}
+    return arrays | _pixel_arrays(fragments.pixel)
+
+
+@arrays_of.register
+def _(contacts: Contacts) -> dict[str, Any]:
+    return arrays_of(contacts.elements) | _scipy_layout(contacts.matrix) | {"alpha": contacts.alpha}
+
+
+@arrays_of.register
+def _(found: Objects) -> dict[str, Any]:
+    return arrays_of(found.elements) | _named(found, "labels", "element_labels", *PER_GROUP)
 
 
 def _pixel_arrays(pixel: PixelSize | None) -> dict[str, Any]:
@@ -224,15 +244,45 @@ def _grouping(archive: Mapping[str, Any]) -> Grouping:
     return Contours(**arrays, contours=contours, edgelets=edgelets)
 
 
-def _any_affinity(archive: Mapping[str, Any]) -> Affinity | Relations:
+def _fragments(archive: Mapping[str, Any]) -> Fragments:
+    fragments, belief, evidence, pairs, together = (archive[name] for name in FRAGMENT_ARRAYS)
+    n = len(belief)
+    _require(fragments.ndim == 2 and fragments.dtype.kind == "u" and fragments.max() == n)
+    _require(evidence.shape == belief.shape == (n,) and pairs.shape == (*together.shape, 2))
+    return Fragments(fragments, belief, evidence, _indices(pairs, n), together, _pixel(archive))
+
+
+def _contacts(archive: Mapping[str, Any]) -> Contacts:
+    fragments = _fragments(archive)
+    return Contacts(_sparse(archive, CSR, (len(fragments), len(fragments))), float(archive["alpha"]), fragments)
+
+
+def _objects(archive: Mapping[str, Any]) -> Objects:
+    fragments = _fragments(archive)
+    figures = {name: archive[name] for name in PER_GROUP}
+    k = len(figures["scores"])
+    labels = _indices(archive["element_labels"], k + 1)
+    _require(labels.shape == (len(fragments),) and all(values.shape == (k,) for values in figures.values()))
+    return Objects(labels, **figures, elements=fragments)
+
+
+def _any_regions(archive: Mapping[str, Any]) -> Regions | Fragments:
+    return _fragments(archive) if "fragments" in archive else _regions(archive)
+
+
+def _any_affinity(archive: Mapping[str, Any]) -> Affinity | Relations | Contacts:
+    if "fragments" in archive:
+        return _contacts(archive)
     return _relations(archive) if REPULSION[0] in archive else _affinity(archive)
 
 
-def _any_groups(archive: Mapping[str, Any]) -> Grouping | Partition:
+def _any_groups(archive: Mapping[str, Any]) -> Grouping | Partition | Objects:
+    if "fragments" in archive:
+        return _objects(archive)
     return _partition(archive) if "embedding" in archive else _grouping(archive)
 
 
 # For each `stage`, what makes its result from the arrays.
 READERS: Mapping[str, Callable[[Mapping[str, Any]], Result]] = frozendict(
-    edgelets=_edgelets, regions=_regions, affinity=_any_affinity, groups=_any_groups
+    edgelets=_edgelets, regions=_any_regions, affinity=_any_affinity, groups=_any_groups
 )

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 from typing import ClassVar, Self
 
 import numpy as np
@@ -99,7 +100,7 @@ class Contours(Grouping):
         """The same result about a changed copy of its elements."""
         return replace(self, edgelets=elements)
 
-    def only(self, label: int) -> Self:
-        """One contour, renumbered 1. Label 0 gives none."""
-        chosen = tuple(replace(contour, label=1) for contour in self.contours if contour.label == label)
-        return replace(super().only(label), contours=chosen)
+    def subset(self, chosen: Bools) -> Self:
+        """The contours that a mask picks, renumbered."""
+        kept = enumerate(compress(self.contours, chosen), 1)
+        return replace(super().subset(chosen), contours=tuple(replace(contour, label=label) for label, contour in kept))

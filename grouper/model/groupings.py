@@ -7,7 +7,7 @@ from typing import ClassVar, Self
 import numpy as np
 lazy from scipy.sparse import csr_array
 
-from grouper.model.arrays import Floats, Ints, Strings
+from grouper.model.arrays import Bools, Floats, Ints, Strings
 from grouper.model.edgelets import Edgelets
 from grouper.model.nodes import Nodes
 
@@ -82,14 +82,14 @@ class Grouping:
         group = np.r_[self.labels[assigned] - 1, held.row]
         return group, np.r_[assigned, held.col], np.r_[self.weights[assigned], held.data]
 
+    def subset(self, chosen: Bools) -> Self:
+        """The groups of a peeling that a mask picks, renumbered, with their certificates as they were."""
+        numbers = np.r_[0, chosen.cumsum() * chosen]
+        labels = numbers[self.labels]
+        figures = {name: getattr(self, name)[chosen] for name in PER_GROUP}
+        return replace(self, labels=labels, weights=self.weights * (labels > 0), **figures)
+
     def only(self, label: int) -> Self:
-        """One group of a peeling, renumbered 1, with its certificate as it was. Label 0 gives no group."""
-        one = slice(max(label - 1, 0), label)
-        inside = (self.labels == label) & (label > 0)
-        return replace(
-            self,
-            labels=inside.astype(np.int64),
-            weights=self.weights * inside,
-            set_aside=np.flatnonzero((self.labels > 0) & (self.labels < label)),
-            **{name: getattr(self, name)[one] for name in PER_GROUP},
-        )
+        """One group of a peeling, renumbered 1, and the elements that had left before it. Label 0 gives no group."""
+        one = self.subset(np.arange(1, len(self) + 1) == label)
+        return replace(one, set_aside=np.flatnonzero((self.labels > 0) & (self.labels < label)))

@@ -8,12 +8,13 @@ from grouper.errors import GrouperError
 from grouper.model.affinities import Affinity, Relations
 from grouper.model.edgelets import Edgelets
 from grouper.model.groupings import Grouping
+from grouper.model.objects import Contacts, Fragments, Objects
 from grouper.model.partitions import Partition
 from grouper.model.regions import Regions
 from grouper.model.units import PixelSize
 
-type Groups = Grouping | Partition
-type Result = Edgelets | Regions | Affinity | Relations | Groups
+type Groups = Grouping | Partition | Objects
+type Result = Edgelets | Regions | Fragments | Affinity | Relations | Contacts | Groups
 
 
 @checks_arguments

@@ -19,6 +19,8 @@ def run_steps(path: Path, steps: Sequence[Step], folder: Path) -> Job:
     if not STEPS[first].starts or is_stage_file(path):
         job.resume(first)
     for step in steps:
+        if not (job.has_result or STEPS[step.name].starts):
+            raise GrouperError(f"another tool's picture can be scored, but `{step.name}` takes our own results")
         run = resolve_name(f"grouper.pipeline.steps.{step.name}:run")
         run(job, **step.options)
     return job

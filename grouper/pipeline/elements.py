@@ -66,6 +66,11 @@ ELEMENTS = frozendict(
             gives="tiles",
             methods=("ess",),
         ),
+        "fragments": Element(
+            "grouper.elements.fragments:extract_fragments",
+            "parts of separate objects, such as cells or grains",
+            gives="fragments",
+        ),
         "bars": Element(
             "grouper.elements.bars:extract_bars",
             "the separate marks of a display",

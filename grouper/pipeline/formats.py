@@ -11,6 +11,7 @@ from grouper.errors import GrouperError
 from grouper.pipeline.options import row_named
 lazy from grouper.io.exports.writing import write_export
 lazy from grouper.model import Groups
+lazy from grouper.model.limits import MOST_PNG_LABELS
 
 
 class Format(NamedTuple):
@@ -24,6 +25,10 @@ class Format(NamedTuple):
         For each `kind` of groups that it can hold, a function from them to text, bytes or pixels.
     needs_image
         Whether the writers also take the source image, or None if the groups come from no image.
+    pooled
+        Whether a batch also joins these tables into one.
+    wide_suffix
+        The file's type for more groups than a PNG can number.
     if_blank
         A warning for pixels that are all 0.
     """
@@ -32,6 +37,8 @@ class Format(NamedTuple):
     suffix: str
     writers: Mapping[str, str]
     needs_image: bool = False
+    pooled: bool = False
+    wide_suffix: str = ""
     if_blank: str = ""
 
 
@@ -40,12 +47,20 @@ FORMATS = frozendict(
     svg=Format(
         "lines or filled regions, for drawing programs",
         "svg",
-        frozendict(contours="grouper.io.exports.svg:contours", regions="grouper.io.exports.svg:regions"),
+        frozendict(
+            contours="grouper.io.exports.svg:contours",
+            regions="grouper.io.exports.svg:regions",
+            objects="grouper.io.exports.svg:regions",
+        ),
     ),
     geojson=Format(
         "the same shapes with their figures",
         "geojson",
-        frozendict(contours="grouper.io.exports.geojson:contours", regions="grouper.io.exports.geojson:regions"),
+        frozendict(
+            contours="grouper.io.exports.geojson:contours",
+            regions="grouper.io.exports.geojson:regions",
+            objects="grouper.io.exports.geojson:regions",
+        ),
     ),
     csv=Format(
         "a row for each point of a contour, each region, or each node",
@@ -53,6 +68,7 @@ FORMATS = frozendict(
         frozendict(
             contours="grouper.io.exports.scene_csv:contours",
             regions="grouper.io.exports.scene_csv:regions",
+            objects="grouper.io.exports.scene_csv:regions",
             members="grouper.io.exports.members:grouping_csv",
             camps="grouper.io.exports.members:partition_csv",
             popout="grouper.io.exports.members:partition_csv",
@@ -64,6 +80,7 @@ FORMATS = frozendict(
         frozendict(
             contours="grouper.io.exports.scene_json:contours",
             regions="grouper.io.exports.scene_json:regions",
+            objects="grouper.io.exports.scene_json:regions",
             members="grouper.io.exports.members:grouping_json",
             camps="grouper.io.exports.members:partition_json",
             popout="grouper.io.exports.members:partition_json",
@@ -74,18 +91,39 @@ FORMATS = frozendict(
         "csv",
         frozendict(contours="grouper.io.exports.branches:branches_csv"),
     ),
+    table=Format(
+        "a row of sizes, shapes and intensities for each object, region or contour",
+        "csv",
+        frozendict.fromkeys(("contours", "regions", "objects"), "grouper.io.exports.table:as_csv"),
+        needs_image=True,
+        pooled=True,
+    ),
+    roi=Format(
+        "a set for the ROI Manager of Fiji and ImageJ",
+        "zip",
+        frozendict(
+            contours="grouper.io.exports.imagej_rois:contours",
+            regions="grouper.io.exports.imagej_rois:regions",
+            objects="grouper.io.exports.imagej_rois:regions",
+        ),
+    ),
     boundary=Format(
         "a picture of thin lines, brighter where more salient",
         "png",
         frozendict(
             contours="grouper.geometry.rasters:contour_boundary",
             regions="grouper.geometry.rasters:region_boundary",
+            objects="grouper.geometry.rasters:region_boundary",
         ),
     ),
     mask=Format(
         "a picture that is white inside the main shape, or on all ridges",
         "png",
-        frozendict(contours="grouper.geometry.rasters:contour_mask", regions="grouper.geometry.rasters:region_mask"),
+        frozendict(
+            contours="grouper.geometry.rasters:contour_mask",
+            regions="grouper.geometry.rasters:region_mask",
+            objects="grouper.geometry.rasters:object_mask",
+        ),
         if_blank="nothing is enclosed, so the mask is empty",
     ),
     labels=Format(
@@ -94,7 +132,9 @@ FORMATS = frozendict(
         frozendict(
             contours="grouper.geometry.rasters:contour_labels",
             regions="grouper.geometry.rasters:region_labels",
+            objects="grouper.geometry.rasters:region_labels",
         ),
+        wide_suffix="tif",
     ),
 )
 
@@ -104,9 +144,14 @@ def formats_for(kind: str) -> list[str]:
     return [name for name, row in FORMATS.items() if kind in row.writers]
 
 
-def ending(format: str, kind: str) -> str:
+def suffix_for(format: str, groups: int) -> str:
+    """The type of a format's file for this many groups."""
+    row = FORMATS[format]
+    return row.wide_suffix if row.wide_suffix and groups > MOST_PNG_LABELS else row.suffix
+
+
+def ending(format: str, suffix: str, kind: str) -> str:
     """How an export's name ends: in its format, or in what it holds if the suffix already names the format."""
-    suffix = FORMATS[format].suffix
     if format != suffix:
         return f"{format}.{suffix}"
     has_shapes = kind in FORMATS["svg"].writers
@@ -138,8 +183,11 @@ def export(grouping: Groups, path: str | Path, format: str, *, image: Any = None
     row = row_named(FORMATS, format, "format")
     if grouping.kind not in row.writers:
         raise GrouperError(f"these groups have no {format}; export {' or '.join(formats_for(grouping.kind))}")
+    suffix = suffix_for(format, len(grouping))
+    if Path(path).suffix.lower() == f".{row.suffix}" != f".{suffix}":
+        raise GrouperError(f"{len(grouping):,} groups do not fit a .{row.suffix} file; end its name in .{suffix}")
     writer = resolve_name(row.writers[grouping.kind])
     content = writer(grouping, image) if row.needs_image else writer(grouping)
-    write_export(content, Path(path), row.suffix)
+    write_export(content, Path(path), suffix)
     if row.if_blank and not content.any():
         logging.getLogger("grouper").warning("%s: %s", path, row.if_blank)

@@ -80,6 +80,12 @@ MEASURES = frozendict(
             takes=TILES,
             gives="relations",
         ),
+        "contact": Measure(
+            "grouper.affinity.contacts:fragment_affinity",
+            "objects: fragments that touch hold together unless a wall parts them",
+            takes=("fragments",),
+            gives="contacts",
+        ),
         "similarity": Measure(
             "grouper.affinity.relations.likeness:similarity",
             "regions, by proximity and colour",

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 # The options of `group` that say how to read a matrix, whatever the method.
 READING = ("undirected", "distances")
+# Those that say which objects or contours to keep, once the method has found them.
+FILTERS = ("min_area", "max_area", "min_length", "max_length", "exclude_frame")
 
 
 class Use(NamedTuple):
@@ -35,7 +37,7 @@ class Method(NamedTuple):
 
 _PARTITION = Use("grouper.grouping.partitions:partition", ("groups", "regularization"))
 _BASELINE = frozendict(
-    links=Use("grouper.grouping.contours:figure_edgelets", ("threshold", "at")),
+    links=Use("grouper.grouping.contours:figure_edgelets", ("threshold", "at", *FILTERS)),
     network=Use("grouper.solvers.baselines:baseline_groups", ("threshold",)),
 )
 
@@ -44,7 +46,8 @@ METHODS = frozendict(
         "ess": Method(
             "peel off evolutionary stable strategies",
             frozendict(
-                links=Use("grouper.grouping.contours:group_edgelets", ("groups", "alpha", "at", "dynamics")),
+                links=Use("grouper.grouping.contours:group_edgelets", ("groups", "alpha", "at", "dynamics", *FILTERS)),
+                contacts=Use("grouper.grouping.cells:group_fragments", ("alpha", *FILTERS)),
                 network=Use(
                     "grouper.grouping.networks:group_network",
                     ("groups", "alpha", "containing", "restarts", "assign", "cliques", "dynamics", "keep_diagonal"),

@@ -16,6 +16,7 @@ PRESETS = frozendict(
     {
         "contours": Preset("the outlines of things", frozendict(measure="wt")),
         "ridges": Preset("cracks, fibres and other thin curves", frozendict(elements="ridges", measure="wt")),
+        "cells": Preset("every separate object", frozendict(elements="fragments", measure="contact")),
         "edge-map": Preset("contours in another detector's map", frozendict(elements="edge-map", measure="wt")),
         "regions": Preset("the whole image cut into regions", frozendict(elements="superpixels", measure="boundary")),
         "object": Preset("the main object", frozendict(elements="superpixels", measure="figure")),

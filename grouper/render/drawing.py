@@ -10,10 +10,13 @@ from grouper.arguments import checks_arguments
 from grouper.errors import GrouperError
 from grouper.model import (
     Affinity,
+    Contacts,
     Contours,
     EdgeletPartition,
     Edgelets,
+    Fragments,
     Grouping,
+    Objects,
     Partition,
     Regions,
     Relations,
@@ -25,6 +28,7 @@ from grouper.render import layers
 from grouper.render.colours import group_colours
 lazy from grouper.render.blocks import draw_blocks
 lazy from grouper.render.matrix import draw_matrix
+lazy from grouper.render.objects import draw_objects
 lazy from grouper.render.plane import draw_plane
 lazy from grouper.render.tiles import draw_tiles
 
@@ -136,14 +140,25 @@ def _(found: Segmentation, image: Any, view: str | None) -> Figure:
     return _framed(figure, axes, found.regions)
 
 
-def _inches(elements: Edgelets | Regions) -> tuple[float, float]:
+@_figure.register
+def _(result: Fragments | Contacts | Objects, image: Any, view: str | None) -> Figure:
+    fragments = result.elements
+    figure, axes = _scene(fragments)
+    if isinstance(result, Objects):
+        draw_objects(axes, result.labels, image, numbered=True)
+    else:
+        draw_objects(axes, fragments.fragments, image, numbered=False)
+    return _framed(figure, axes, fragments)
+
+
+def _inches(elements: Edgelets | Regions | Fragments) -> tuple[float, float]:
     """The width and height of a scene's picture."""
     _, _, width, height = elements.extent
     longer = max(width, height)
     return max(SIDE * width / longer, 0.3), max(SIDE * height / longer, 0.3)
 
 
-def _scene(elements: Edgelets | Regions, image: Any = None) -> tuple[Figure, Axes]:
+def _scene(elements: Edgelets | Regions | Fragments, image: Any = None) -> tuple[Figure, Axes]:
     """A figure that the scene fills, with the paled image if there is one."""
     figure = Figure(figsize=_inches(elements))
     axes = figure.add_axes((0, 0, 1, 1))
@@ -152,7 +167,7 @@ def _scene(elements: Edgelets | Regions, image: Any = None) -> tuple[Figure, Axe
     return figure, axes
 
 
-def _framed(figure: Figure, axes: Axes, elements: Edgelets | Regions) -> Figure:
+def _framed(figure: Figure, axes: Axes, elements: Edgelets | Regions | Fragments) -> Figure:
     left, top, width, height = elements.extent
     axes.set(xlim=(left, left + width), ylim=(top + height, top), aspect="equal")
     axes.set_axis_off()

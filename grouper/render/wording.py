@@ -8,9 +8,12 @@ import numpy as np
 
 from grouper.model import (
     Affinity,
+    Contacts,
     Contours,
     Edgelets,
+    Fragments,
     Grouping,
+    Objects,
     Partition,
     Regions,
     Relations,
@@ -70,6 +73,21 @@ def _(found: Contours) -> str:
     return f"{_count(len(found), 'contour')} ({kinds}) from {_held(found, 'edgelet')}{_shade(found.edgelets)}"
 
 
+@summary.register
+def _(fragments: Fragments) -> str:
+    return _count(len(fragments), "fragment")
+
+
+@summary.register
+def _(contacts: Contacts) -> str:
+    return f"{_count(len(contacts.elements), 'fragment')} with {_count(len(contacts.elements.pairs), 'contact')}"
+
+
+@summary.register
+def _(found: Objects) -> str:
+    return _count(len(found), "object")
+
+
 def counts(result: Result) -> dict[str, Any]:
     """A result's main figures for a table. Lengths and areas are physical if the pixel's size is known."""
     elements = result.elements
@@ -114,6 +132,18 @@ def _(found: Contours) -> dict[str, Any]:
         figures["median_width"] = size * float(np.median(widths)) if len(widths) else None
         figures |= graph_figures(found)
     return figures
+
+
+@_group_figures.register
+def _(found: Objects) -> dict[str, Any]:
+    pixels = np.bincount(found.labels.ravel())[1:]
+    areas = pixel_of(found.elements).size ** 2 * pixels
+    return {
+        "groups": len(found),
+        "total_area": float(areas.sum()),
+        "median_area": float(np.median(areas)) if len(found) else None,
+        "cover": float(pixels.sum() / found.labels.size),
+    }
 
 
 def _certified(found: Grouping) -> int:

@@ -13,12 +13,12 @@ from unittest.mock import patch
 
 import numpy as np
 from scipy import ndimage
-from scipy.spatial import KDTree
 from skimage.morphology import skeletonize
 
 import grouper
 from grouper.affinity.contours import from_image
-from grouper.evaluation.agreement import covering, match_counts
+from grouper.evaluation.matching import marks, match_counts
+from grouper.evaluation.overlaps import covering
 from grouper.evaluation.totals import boundary_figures
 from grouper.geometry.rasters import contour_boundary
 from scripts.datasets import photographs, with_masks
@@ -45,7 +45,7 @@ STRANDS, ROUNDS = 100, 4
 
 def fit(extract, pictures: list[tuple[np.ndarray, list[np.ndarray]]], tolerance: float) -> dict[str, float]:
     """Move one number at a time while that pays, on people's lines and on generated curves that cross and have gaps."""
-    scenes = [(extract(image), [KDTree(np.argwhere(truth)) for truth in truths]) for image, truths in pictures]
+    scenes = [(extract(image), [marks(truth, 1) for truth in truths]) for image, truths in pictures]
     length = sum(np.mean([tree.n for tree in people]) for _, people in scenes)
     crossing, rng = [], np.random.default_rng(1)
     for image, curve in (strands(rng) for _ in range(STRANDS)):

@@ -9,7 +9,7 @@ from scipy import ndimage
 from scipy.sparse.csgraph import connected_components
 
 import grouper
-from grouper.evaluation.agreement import adjusted_rand, covering
+from grouper.evaluation.overlaps import adjusted_rand, covering
 from scripts.datasets import photographs, with_masks
 
 SEEDS = range(1_000, 1_100)

@@ -13,7 +13,7 @@ from grouper.cli.synth import DISPLAYS, IMAGES, SCENES
 from grouper.evaluation.stimuli import STIMULI
 from grouper.io.files import digest
 from grouper.io.journal import Entry
-from grouper.pipeline.formats import FORMATS
+from grouper.pipeline.formats import formats_for
 
 GROUPS = Path("grouper-out/image.wt.ess.groups.npz")
 
@@ -153,9 +153,10 @@ def test_empty_input_goes_through_every_command(run, picture, name):
     picture("blank.png", 0)
     Path("header.csv").write_text("x,y,angle\n")
     Path("one.csv").write_text("x,y,angle\n10,20,1\n")
-    exports = " ".join(f"export --format {form}" for form in FORMATS if form != "branches")
+    forms = [form for form in formats_for("contours") if form not in ("branches", "cutout")]
+    exports = " ".join(f"export --format {form}" for form in forms)
     paths = run(f"extract {name} render affinity render group render {exports}").paths
-    assert len(paths) == 11
+    assert len(paths) == 4 + len(forms)
     assert len(load(paths[0])) == 0
 
 

@@ -6,11 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scenes import disc
 from scipy.optimize import linear_sum_assignment
-from scipy.spatial import KDTree, distance
+from scipy.spatial import distance
 from skimage import data, draw
 
 from grouper import GrouperError, extract_regions, find_contours, partition, relate, score, synthesize
-from grouper.evaluation.agreement import adjusted_rand, covering, match_counts
+from grouper.evaluation.matching import marks, match_counts
+from grouper.evaluation.overlaps import adjusted_rand, covering
 from grouper.evaluation.stimuli.clutter import SHAPES
 from grouper.evaluation.totals import Scores, pooled
 from grouper.solvers.baselines import uncertified
@@ -38,7 +39,7 @@ def test_boundary_pixels_are_matched_one_to_one(seed):
     found, true = np.random.default_rng(seed).random((2, 25, 25)) < 0.1
     far = distance.cdist(np.argwhere(found), np.argwhere(true)) > 2.5
     most = (~far[linear_sum_assignment(far)]).sum()
-    assert match_counts(found, [KDTree(np.argwhere(true))], 2.5) == [most, found.sum(), most, true.sum()]
+    assert match_counts(found, [marks(true, 2.5)], 2.5) == [most, found.sum(), most, true.sum()]
 
 
 def test_rates_of_edgelets():

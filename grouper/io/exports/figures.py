@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from grouper.geometry.outlines import outlines
-from grouper.model import Contour, Contours, Edgelets, Floats, Grouping, Groups, Partition, Segmentation
+from grouper.geometry.pixel_shapes import moments
+from grouper.model import Contour, Contours, Floats, Grouping, Groups, Objects, Partition, Segmentation
 from grouper.model.units import pixel_of
 
 CERTIFICATE = ("status", "reason", "cohesiveness", "margin")
@@ -58,37 +59,38 @@ def caption(found: Contours, contour: Contour) -> str:
     return ", ".join(words)
 
 
-def rounded(points: Floats, edgelets: Edgelets) -> list[list[float]]:
+def rounded(points: Floats, elements: Any) -> list[list[float]]:
     """An image's coordinates to a thousandth of a pixel. A table's unit is unknown, so its are kept whole."""
-    return list((points.round(3) if edgelets.from_image else points).tolist())
+    return list((points.round(3) if elements.from_image else points).tolist())
 
 
-def partition_figures(found: Partition) -> list[Figures]:
+def partition_figures(found: Partition | Objects) -> list[Figures]:
     """Each group's label, score and status."""
     pairs = zip(found.scores.tolist(), found.status.tolist(), strict=True)
     return [{"label": label, "score": score, "status": status} for label, (score, status) in enumerate(pairs, 1)]
 
 
-def region_figures(found: Segmentation) -> list[Figures]:
-    """The same with each region's area, physical if the pixel's size is known, and its centre."""
-    size, unit = pixel_of(found.regions)
-    labels = found.labels.ravel()
-    area = np.bincount(labels)[1:]
-    rows, columns = np.indices(found.regions.shape, np.int32)
-    x = (np.bincount(labels, columns.ravel())[1:] / area).round(3)
-    y = (np.bincount(labels, rows.ravel())[1:] / area).round(3)
+def region_figures(found: Objects | Segmentation) -> list[Figures]:
+    """The same with each region's or object's area, physical if the pixel's size is known, and its centre."""
+    size, unit = pixel_of(found.elements)
+    shapes = moments(found.labels, len(found))
     regions = partition_figures(found)
-    for index, figures in enumerate(regions):
-        figures |= {"area": (size**2 * area[index]).item(), "x": x[index].item(), "y": y[index].item()}
+    for figures, area, (x, y) in zip(
+        regions, shapes.area.astype(int).tolist(), shapes.centre.round(3).tolist(), strict=True
+    ):
+        figures |= {"area": size**2 * area, "x": x, "y": y}
         if unit:
             figures["unit"] = unit
     return regions
 
 
-def region_shapes(found: Segmentation) -> list[list[Any]]:
-    """Each region's polygons: an outer ring of points, and then the holes."""
-    labels = (found.element_labels - 1)[found.regions.tiles]
-    return [
-        [[ring.round(3).tolist() for ring in polygon] for polygon in polygons]
-        for polygons in outlines(labels, found.regions.shape)
-    ]
+def region_shapes(found: Objects | Segmentation) -> list[list[list[Floats]]]:
+    """Each region's or object's polygons: an outer ring of points, and then the holes."""
+    if isinstance(found, Objects):
+        return list(outlines(found.labels - 1, found.elements.shape))
+    return list(outlines((found.element_labels - 1)[found.regions.tiles], found.regions.shape))
+
+
+def from_the_corner(points: Floats, elements: Any) -> Floats:
+    """An image's coordinates as QuPath and ImageJ count them: from the first pixel's corner, not from its centre."""
+    return points + 0.5 if elements.from_image else points

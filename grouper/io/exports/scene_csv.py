@@ -2,7 +2,7 @@
 
 from grouper.io.exports.figures import contour_figures, region_figures, rounded
 from grouper.io.spreadsheets import table
-from grouper.model import Contours, Segmentation
+from grouper.model import Contours, Objects, Segmentation
 from grouper.model.units import pixel_of
 
 
@@ -23,7 +23,8 @@ def contours(found: Contours) -> str:
     return "\n".join(lines)
 
 
-def regions(found: Segmentation) -> str:
+def regions(found: Objects | Segmentation) -> str:
     """A row for each region."""
     rows = region_figures(found)
-    return table(list(rows[0]), (list(row.values()) for row in rows))
+    header = list(rows[0]) if rows else ["label", "score", "status", "area", "x", "y"]
+    return table(header, (list(row.values()) for row in rows))

@@ -5,7 +5,7 @@ import json
 import numpy as np
 
 from grouper.io.exports.figures import contour_figures, region_figures, region_shapes, rounded
-from grouper.model import Contours, Segmentation
+from grouper.model import Contours, Objects, Segmentation
 
 
 def contours(found: Contours) -> str:
@@ -25,9 +25,14 @@ def contours(found: Contours) -> str:
     return json.dumps({"width": width, "height": height, "contours": described})
 
 
-def regions(found: Segmentation) -> str:
-    """Each region's figures and polygons."""
-    pairs = zip(region_figures(found), region_shapes(found), strict=True)
-    described = [figures | {"polygons": polygons} for figures, polygons in pairs]
-    height, width = found.regions.shape
-    return json.dumps({"width": width, "height": height, "criterion": found.criterion, "regions": described})
+def regions(found: Objects | Segmentation) -> str:
+    """Each region's or object's figures and polygons."""
+    described = []
+    for figures, polygons in zip(region_figures(found), region_shapes(found), strict=True):
+        rings = [[rounded(ring, found.elements) for ring in polygon] for polygon in polygons]
+        described.append(figures | {"polygons": rings})
+    height, width = found.elements.shape
+    whole: dict[str, float] = {"width": width, "height": height}
+    if isinstance(found, Segmentation):
+        whole["criterion"] = found.criterion
+    return json.dumps({**whole, found.kind: described})

@@ -1,7 +1,7 @@
 """Contours and regions as SVG paths, in the image's coordinates."""
 
 from grouper.io.exports.figures import caption, region_figures, region_shapes, rounded
-from grouper.model import Contours, Segmentation
+from grouper.model import Contours, Objects, Segmentation
 from grouper.model.palette import colour_of
 
 
@@ -26,14 +26,14 @@ def contours(found: Contours) -> str:
     return "\n".join([*lines, "</svg>"])
 
 
-def regions(found: Segmentation) -> str:
+def regions(found: Objects | Segmentation) -> str:
     """A filled path for each region."""
-    height, width = found.regions.shape
+    height, width = found.elements.shape
     size = f'width="{width}" height="{height}" viewBox="-0.5 -0.5 {width} {height}"'
     lines = [f'<svg xmlns="http://www.w3.org/2000/svg" {size} fill-rule="evenodd" fill-opacity="0.5">']
     for figures, polygons in zip(region_figures(found), region_shapes(found), strict=True):
         label = figures["label"]
-        path = "".join(f"{_path(ring)}Z" for polygon in polygons for ring in polygon)
+        path = "".join(f"{_path(rounded(ring, found.elements))}Z" for polygon in polygons for ring in polygon)
         title = f"<title>area {figures['area']}</title>"
         lines.append(f'<path id="region-{label}" fill="{colour_of(label)}" d="{path}">{title}</path>')
     return "\n".join([*lines, "</svg>"])

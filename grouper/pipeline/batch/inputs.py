@@ -8,7 +8,7 @@ from pathlib import Path
 
 from grouper.errors import GrouperError
 from grouper.io.results_folder import STAGED, STATE
-from grouper.io.suffixes import MATRIX_SUFFIXES
+from grouper.io.suffixes import IMAGE_SUFFIXES, MATRIX_SUFFIXES
 from grouper.pipeline.elements import ELEMENTS
 from grouper.pipeline.formats import FORMATS, ending
 from grouper.pipeline.steps import STEPS, Step
@@ -16,8 +16,18 @@ from grouper.pipeline.steps import STEPS, Step
 # A file, and what is wrong with it if that is known already.
 type Input = tuple[Path, Exception | None]
 
+# What a step takes besides stage files: its name, and its suffixes.
+OTHERS = frozendict(
+    group=("matrices", (*MATRIX_SUFFIXES, ".csv", ".tsv")),
+    score=("pictures", (*IMAGE_SUFFIXES, ".npy")),
+)
 PICTURES = tuple(f".{stage}.png" for stage in STEPS["render"].takes)
-EXPORTS = tuple(f".{ending(name, kind)}" for name, row in FORMATS.items() for kind in row.writers)
+EXPORTS = tuple(
+    f".{ending(name, suffix, kind)}"
+    for name, row in FORMATS.items()
+    for suffix in (row.suffix, row.wide_suffix or row.suffix)
+    for kind in row.writers
+)
 SUMMARY = re.compile(r"summary-[0-9a-f]{8}\.csv")
 
 
@@ -51,20 +61,20 @@ def _suffixes(step: Step) -> tuple[str, ...]:
 
 
 def _taken(files: list[Path], step: Step) -> set[Path]:
-    """The files that a step takes. `group` takes users' matrices only where there is no affinity."""
+    """The files that a step takes. It takes users' `OTHERS` only where there is no stage file for it."""
     suffixes = _suffixes(step)
     taken = {path for path in files if path.name.lower().endswith(suffixes)}
-    if taken or step.name != "group":
+    if taken or step.name not in OTHERS:
         return taken
-    matrices = (*MATRIX_SUFFIXES, ".csv", ".tsv")
-    return {path for path in files if path.name.lower().endswith(matrices) and not STAGED.search(path.name)}
+    _, suffixes = OTHERS[step.name]
+    return {path for path in files if path.name.lower().endswith(suffixes) and not STAGED.search(path.name)}
 
 
 def _wanted(step: Step) -> str:
     if step.name == "extract":
         return "images or tables"
     staged = f"{' or '.join(_suffixes(step))} files"
-    return f"{staged} or matrices" if step.name == "group" else staged
+    return f"{staged} or {OTHERS[step.name][0]}" if step.name in OTHERS else staged
 
 
 def _tell_left_out(folder: Path, files: list[Path]) -> None:

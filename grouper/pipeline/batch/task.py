@@ -85,7 +85,7 @@ def _run(task: Task) -> tuple[Outcome, dict[Path, str | None]]:
         message=summary(job.result) if job.stage_file else "",
         printed=[path.name for path in (job.stage_file, *job.products) if path],
         last=relative(job.path, task.folder),
-        figures=counts(job.result),
+        figures=counts(job.result) if job.has_result else {},
         scores=job.scores,
         card=job.card,
     )

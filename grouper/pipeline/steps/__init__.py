@@ -24,7 +24,7 @@ STEPS = frozendict(
     group=Rule(("affinity",), makes="groups", starts=True),
     render=Rule(("groups", "affinity", "edgelets", "regions")),
     export=Rule(("groups",)),
-    score=Rule(("groups",)),
+    score=Rule(("groups",), starts=True),
     report=Rule(("groups",)),
 )
 

@@ -1,7 +1,7 @@
 """The step that writes groups for other programs."""
 
 from grouper.model import with_pixel_size
-from grouper.pipeline.formats import FORMATS, ending, export, formats_for
+from grouper.pipeline.formats import FORMATS, ending, export, formats_for, suffix_for
 from grouper.pipeline.job import Job
 from grouper.pipeline.names import spelled
 from grouper.pipeline.sources import backdrop
@@ -11,7 +11,8 @@ def run(job: Job, format: str | None, pixel_size: str | None) -> None:
     """Write the export."""
     found = with_pixel_size(job.result, pixel_size) if pixel_size else job.result
     format = format or formats_for(found.kind)[0]
-    path = job.path_for(spelled("pixel", pixel_size), ending(format, found.kind))
+    suffix = suffix_for(format, len(found))
+    path = job.path_for(spelled("pixel", pixel_size), ending(format, suffix, found.kind))
     image = backdrop(job) if FORMATS[format].needs_image else None
     export(found, path, format, image=image)
     job.made(path)

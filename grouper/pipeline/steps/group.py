@@ -8,10 +8,11 @@ from typing import Any
 from grouper.errors import GrouperError
 from grouper.io.results_folder import relative
 from grouper.pipeline.job import Job
-from grouper.pipeline.methods import METHODS, READING, Use, default_method
+from grouper.pipeline.methods import FILTERS, METHODS, READING, Use, default_method
 from grouper.pipeline.names import spelled
 from grouper.pipeline.options import Options, check_fit, given_options
 from grouper.pipeline.sources import read_network, read_repulsion
+lazy from grouper.grouping.filters import select
 
 # The options whose parameters have another name.
 PARAMETERS = frozendict(groups="n_groups")
@@ -27,6 +28,7 @@ def run(job: Job, method: str | None, **options: Any) -> None:
     use = _use(method, kind, given)
 
     arguments = {PARAMETERS.get(name, name): value for name, value in given.items() if name in use.options}
+    limits = {name: arguments.pop(name) for name in FILTERS if name in arguments}
     if METHODS[method].baseline:
         arguments["method"] = method
     if kind == "network":
@@ -40,6 +42,8 @@ def run(job: Job, method: str | None, **options: Any) -> None:
         options["repulsion"] = {"path": relative(job.repulsion, job.folder), "sha256": sha256}
 
     found = resolve_name(use.function)(job.content if kind == "network" else job.result, **arguments)
+    if limits:
+        found = select(found, **limits)
     ordered = {name: given.get(name) for name in FIRST_WORDS} | given
     words = [method, *(spelled(option, value) for option, value in ordered.items())]
     job.advance(found, "group", {"method": method, **options}, words)

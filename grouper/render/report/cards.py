@@ -10,12 +10,10 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from grouper.geometry.outlines import outlines
 from grouper.imaging.display import levels
-from grouper.io.exports.figures import caption
-from grouper.model import Contours, Floats, Groups, Nodes, Segmentation
+from grouper.io.exports.figures import caption, region_figures, region_shapes
+from grouper.model import Contours, Floats, Groups, Nodes, Objects, Segmentation
 from grouper.model.palette import colour_of
-from grouper.model.units import pixel_of
 from grouper.render.wording import summary
 lazy from grouper.render.drawing import SIDE, draw
 lazy from grouper.render.saving import rastered
@@ -71,21 +69,18 @@ def _contour_outlines(found: Contours) -> list[Outline]:
     return [(c.label, c.salience, f"contour {c.label}: {caption(found, c)}", [c.points]) for c in found.contours]
 
 
-def _region_outlines(found: Segmentation) -> list[Outline]:
-    """Regions have no salience, so all count as 1."""
-    regions = found.regions
-    size, unit = pixel_of(regions)
-    areas = size**2 * np.bincount(found.labels.ravel())
-    squared = f" {unit}\N{SUPERSCRIPT TWO}" if unit else ""
+def _region_outlines(found: Objects | Segmentation) -> list[Outline]:
+    """Regions and objects have no salience, so all count as 1."""
     described: list[Outline] = []
-    for label, polygons in enumerate(outlines((found.element_labels - 1)[regions.tiles], regions.shape), 1):
-        rings = [ring for polygon in polygons for ring in polygon]
-        described.append((label, 1, f"region {label}: area {areas[label]:.6g}{squared}", rings))
+    for figures, polygons in zip(region_figures(found), region_shapes(found), strict=True):
+        squared = f" {figures['unit']}\N{SUPERSCRIPT TWO}" if "unit" in figures else ""
+        words = f"{found.kind.removesuffix('s')} {figures['label']}: area {figures['area']:.6g}{squared}"
+        described.append((figures["label"], 1, words, [ring for polygon in polygons for ring in polygon]))
     return described
 
 
 OUTLINES: Mapping[str, Callable[[Any], list[Outline]]] = frozendict(
-    contours=_contour_outlines, regions=_region_outlines
+    contours=_contour_outlines, regions=_region_outlines, objects=_region_outlines
 )
 
 

@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 import imageio.v3 as iio
 import numpy as np
 import pytest
+import shapely
 from scenes import along, circle, disc, table
 from scipy import ndimage
 
@@ -35,7 +36,12 @@ def test_json_geojson_and_csv_hold_the_same_contours(found, exported):
     assert [feature["geometry"]["type"] for feature in features] == ["Polygon", "LineString"]
     for truth, contour, feature in zip(found.contours, contours, features, strict=True):
         own = [row for row in rows if row["label"] == str(truth.label)]
-        for points in (contour["points"], feature["geometry"]["coordinates"], [(r["x"], r["y"]) for r in own]):
+        # GeoJSON counts from the pixel's corner, and its rings turn from +x toward +y.
+        shifted = np.reshape(feature["geometry"]["coordinates"], (-1, 2)) - 0.5
+        if truth.closed:
+            assert shapely.LinearRing(shifted).is_ccw
+            shifted = shifted if shapely.LinearRing(truth.points).is_ccw else shifted[::-1]
+        for points in (contour["points"], shifted, [(r["x"], r["y"]) for r in own]):
             np.testing.assert_allclose(np.array(points, float).reshape(-1, 2), truth.points, atol=1e-3)
         assert contour["bridged"] == [row["bridged"] == "1" for row in own[:-1]] == truth.bridged.tolist()
         assert contour["area"] == feature["properties"]["area"] == truth.area
