@@ -109,4 +109,4 @@ def _contacts(labels: Ints, maps: Maps, summits: Floats) -> tuple[Ints, Floats]:
     touching = pairs[:, 0] > 0
     pairs = pairs[touching] - 1
     height = passes[touching] / (summits[pairs].min(axis=1) + 1e-9)
-    return pairs, (height + 1 - wall[touching]) / 2
+    return pairs, height * (1 - wall[touching]) ** 0.5

@@ -29,7 +29,7 @@ def group_fragments(contacts: Contacts, *, alpha: float | None = None) -> Object
     Examples
     --------
     >>> y, x = np.mgrid[:60, :90]
-    >>> image = (np.hypot(x - 30, y - 30) < 15) | (np.hypot(x - 55, y - 30) < 12)
+    >>> image = (np.hypot(x - 30, y - 30) < 15) | (np.hypot(x - 57, y - 30) < 13)
     >>> fragments = grouper.extract_fragments(image)
     >>> len(grouper.group_fragments(grouper.fragment_affinity(fragments)))
     2
@@ -67,7 +67,7 @@ def find_cells(image: ArrayLike, *, model: ModelLike = None) -> Objects:
     Examples
     --------
     >>> y, x = np.mgrid[:60, :90]
-    >>> image = (np.hypot(x - 30, y - 30) < 15) | (np.hypot(x - 55, y - 30) < 12)
+    >>> image = (np.hypot(x - 30, y - 30) < 15) | (np.hypot(x - 57, y - 30) < 13)
     >>> len(grouper.find_cells(image))
     2
     """

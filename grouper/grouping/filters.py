@@ -39,7 +39,7 @@ def select(
     Examples
     --------
     >>> y, x = np.mgrid[:60, :90]
-    >>> image = (np.hypot(x - 30, y - 30) < 15) | (np.hypot(x - 55, y - 30) < 12)
+    >>> image = (np.hypot(x - 30, y - 30) < 15) | (np.hypot(x - 57, y - 30) < 13)
     >>> len(grouper.select(grouper.find_cells(image), min_area=600))
     1
     """

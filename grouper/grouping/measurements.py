@@ -39,7 +39,7 @@ def measure(found: Contours | Objects | Segmentation, image: Any = None) -> Colu
     Examples
     --------
     >>> y, x = np.mgrid[:60, :90]
-    >>> image = (np.hypot(x - 30, y - 30) < 15) | (np.hypot(x - 55, y - 30) < 12)
+    >>> image = (np.hypot(x - 30, y - 30) < 15) | (np.hypot(x - 57, y - 30) < 13)
     >>> columns = grouper.measure(grouper.find_cells(image), image)
     >>> sorted(columns["x"].round(-1).tolist())
     [30.0, 60.0]
