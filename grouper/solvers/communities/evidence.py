@@ -1,0 +1,69 @@
+"""How far one group, or one node's place in a group, is beyond chance."""
+
+import numpy as np
+from scipy import sparse
+from scipy.special import kl_div
+
+from grouper.model import Bools, Floats, Ints
+from grouper.solvers.communities.description import log_choose
+from grouper.solvers.communities.ties import Layer, Ties, with_values
+
+TINY = 1e-12
+
+
+def group_evidence(ties: Ties, members: sparse.csr_array) -> Floats:
+    """For each row of `members`, which marks a set of nodes, its evidence against chance.
+
+    With evidence E, a random network with the same degrees has a set of that size that is as tight at most about
+    once in 10^E. This allows for the search: Chernoff's bound on one set is multiplied by the number of sets.
+    """
+    n = np.count_nonzero(ties.friendly.degree + ties.hostile.degree)
+    sizes = np.minimum(members @ ties.size, n)
+    surprise = sum((_surprise(layer, members, sizes, n) for layer in ties.layers), np.zeros(len(sizes)))
+    return np.asarray((surprise - log_choose(n, sizes)) / np.log(10))
+
+
+def _surprise(layer: Layer, members: sparse.csr_array, sizes: Floats, n: int) -> Floats:
+    """The log likelihood ratio of the links inside each set, across its border and outside it."""
+    degree, squares = members @ layer.degree, members @ layer.squares
+    total = layer.links(layer.total)
+    inside = layer.links((members @ layer.weights).multiply(members).sum(axis=1))
+    across = np.maximum(2 * (layer.links(degree) - inside), 0)
+    expected_inside = layer.expected(degree, squares)
+    expected_across = layer.links(2 * layer.rate * degree * (layer.total - degree))
+    surprise = _divergence(inside, expected_inside) + _divergence(across, expected_across)
+    surprise += _divergence(total - inside - across, total - expected_inside - expected_across)
+
+    # What tight groups leave behind keeps to itself too, going by its degrees. But it is no denser inside than
+    # across its border, whereas a true group shows most of its surprise in that way as well.
+    share_of_pairs = (sizes - 1) / np.maximum(2 * n - sizes - 1, 1)
+    even_inside = share_of_pairs * (inside + across)
+    denser = _divergence(inside, even_inside) + _divergence(across, inside + across - even_inside)
+    leans_right = (layer.sign * (inside - expected_inside) > 0) & (layer.sign * (inside - even_inside) > 0)
+    return np.where(leans_right, np.minimum(surprise, 2 * denser), 0)
+
+
+def _divergence(seen: Floats, expected: Floats) -> Floats:
+    """The log likelihood ratio of a count of links against a Poisson law with the expected mean."""
+    return np.asarray(kl_div(np.maximum(seen, 0), np.maximum(expected, TINY)))
+
+
+def belonging(ties: Ties, labels: Ints) -> Bools:
+    """Whether each node is likelier to be a member of its group than to be ground, which has the label 0.
+
+    A member sends the group's usual share of its friendly ties into it. Ground sends them anywhere.
+    """
+    layer = ties.friendly
+    rows = np.repeat(labels, np.diff(layer.weights.indptr))
+    stays_inside = rows == labels[layer.weights.indices]
+    inward = with_values(layer.weights, layer.weights.data * stays_inside) @ np.ones(len(labels))
+    outward = layer.degree - inward
+
+    group_degree = np.bincount(labels, layer.degree) + TINY
+    usual = np.clip(np.bincount(labels, inward) / group_degree, TINY, 1 - TINY)[labels]
+    by_chance = np.clip(group_degree / (layer.total + TINY), TINY, 1 - TINY)[labels]
+    log_ratio = inward * np.log(usual / by_chance) + outward * np.log((1 - usual) / (1 - by_chance))
+
+    ground = np.count_nonzero((labels == 0) & (layer.degree > 0))
+    prior_odds = np.bincount(labels)[labels] / (ground + 1)
+    return np.asarray((labels > 0) & (log_ratio / layer.dispersion + np.log(prior_odds) > 0))

@@ -1,0 +1,137 @@
+"""An undirected network as the test against chance sees it: a layer of friendly ties, and one of hostile ties."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from grouper.model import Floats, Ints
+
+# However even the weights are, their dispersion counts as at least this share of that of scattered ties.
+LEAST_DISPERSION = 0.02
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    """The ties of one sign, between nodes that may each stand for several of the network's own.
+
+    Attributes
+    ----------
+    weights : sparse (n, n)
+        Symmetric and not negative. The diagonal holds the ties inside a node, counted from both ends.
+    degree, squares : (n,)
+        The sum of the degrees of the network's nodes in each, and the sum of their squares.
+    sign
+        1 for ties that belong inside groups, and -1 for those that belong between them.
+    dispersion
+        A tie's variance over its mean. A weight over this counts as that many independent links.
+    """
+
+    weights: sparse.csr_array
+    degree: Floats
+    squares: Floats
+    sign: int
+    dispersion: float
+
+    @cached_property
+    def total(self) -> float:
+        """The weight of all ties, counted from both ends."""
+        return float(self.degree.sum())
+
+    @cached_property
+    def rate(self) -> float:
+        """Chance gives two different nodes a tie of this rate times the product of their degrees."""
+        return self.total / (self.total**2 - self.squares.sum()) if self.total else 0.0
+
+    def links(self, weight: Floats | float) -> Floats:
+        """A weight counted from both ends, as a number of independent links."""
+        return np.asarray(weight) / (2 * self.dispersion)
+
+    def expected(self, degree: Floats, squares: Floats) -> Floats:
+        """The links that chance puts inside sets of nodes with these sums of degrees and of squared degrees."""
+        return self.links(self.rate * np.maximum(degree**2 - squares, 0))
+
+    def contract(self, labels: Ints, members: sparse.csr_array) -> Layer:
+        """The layer between groups. Row g of `members` marks the nodes whose label is g."""
+        weights = self.weights
+        shape = len(labels), members.shape[0]
+        to_groups = sparse.csr_array((weights.data, labels[weights.indices], weights.indptr), shape)
+        return replace(self, weights=members @ to_groups, degree=members @ self.degree, squares=members @ self.squares)
+
+
+@dataclass(frozen=True, eq=False)
+class Ties:
+    """Both layers, and how many of the network's nodes each node stands for."""
+
+    friendly: Layer
+    hostile: Layer
+    size: Floats
+
+    def __len__(self) -> int:
+        return len(self.size)
+
+    @property
+    def layers(self) -> list[Layer]:
+        """The layers that hold any tie."""
+        return [layer for layer in (self.friendly, self.hostile) if layer.total]
+
+    @cached_property
+    def net(self) -> sparse.csr_array:
+        """The friendly weights less the hostile ones."""
+        return self.friendly.weights - self.hostile.weights if self.hostile.total else self.friendly.weights
+
+    def contract(self, labels: Ints) -> Ties:
+        """The ties between the groups 0 to k - 1. Every partition of them keeps its description length."""
+        labels = labels.astype(np.int32, copy=False)
+        members = membership(labels)
+        return Ties(self.friendly.contract(labels, members), self.hostile.contract(labels, members), members @ self.size)
+
+
+def membership(labels: Ints) -> sparse.csr_array:
+    """The matrix whose row g marks the nodes with label g."""
+    nodes = np.arange(len(labels), dtype=np.int32)
+    shape = int(labels.max(initial=-1)) + 1, len(labels)
+    return sparse.csr_array((np.ones(len(labels)), (labels.astype(np.int32, copy=False), nodes)), shape)
+
+
+def with_values(matrix: sparse.csr_array, values: np.ndarray) -> sparse.csr_array:
+    """A matrix with other values in the same places. It shares their indices."""
+    return sparse.csr_array((values, matrix.indices, matrix.indptr), matrix.shape)
+
+
+def make_ties(weights: sparse.csr_array) -> Ties:
+    """The ties of a symmetric matrix that has no diagonal and no stored zeros."""
+    weights = with_values(weights, tamed(weights.data))
+    signed = bool(weights.data.min(initial=0) < 0)
+    friendly = weights.maximum(0) if signed else weights
+    hostile = (-weights).maximum(0) if signed else sparse.csr_array(weights.shape)
+    return Ties(_layer(friendly, 1, signed), _layer(hostile, -1, signed), np.ones(weights.shape[0]))
+
+
+def tamed(weights: Floats) -> Floats:
+    """Weights without a unit, whose long tail is shortened so that one huge tie cannot pass for a crowd of them."""
+    if not len(weights):
+        return weights
+    sizes = np.abs(weights)
+    sizes /= np.median(sizes)
+    np.log1p(sizes, out=sizes)
+    return np.copysign(sizes, weights, out=sizes)
+
+
+def _layer(weights: sparse.csr_array, sign: int, signed: bool) -> Layer:
+    """A layer of the network's own nodes, with the dispersion of its weights round what chance expects."""
+    degree = weights @ np.ones(weights.shape[0])
+    layer = Layer(weights, degree, degree**2, sign, dispersion=1.0)
+    if not layer.total:
+        return layer
+    # This is the dispersion of ties that are few and far between.
+    scattered = weights.data @ weights.data / layer.total
+    if signed:
+        # A pair that has a tie in one layer lacks it in the other, which must not count as evidence twice.
+        return replace(layer, dispersion=scattered)
+    # The sum of (weight - expected)^2 over all pairs, multiplied out.
+    cross_term = layer.rate * degree @ (weights @ degree)
+    expected_squares = layer.rate**2 * (layer.squares.sum() ** 2 - layer.squares @ layer.squares)
+    residual = scattered + (expected_squares - 2 * cross_term) / layer.total
+    return replace(layer, dispersion=float(np.clip(residual, LEAST_DISPERSION * scattered, scattered)))
