@@ -11,7 +11,7 @@ from grouper.model.affinities import Affinity, Relations
 from grouper.model.arrays import Bools, Complexes, Floats, Ints, Strings
 from grouper.model.contours import Contour, Contours
 from grouper.model.edgelets import Edgelets
-from grouper.model.groupings import PER_GROUP, Grouping
+from grouper.model.groupings import LEAST_EVIDENCE, PER_GROUP, Grouping
 from grouper.model.limits import MAX_EDGELETS, MAX_GROUPS, MAX_PIXELS
 from grouper.model.nodes import Nodes
 from grouper.model.objects import Contacts, Fragments, Objects
@@ -20,6 +20,7 @@ from grouper.model.regions import Regions
 from grouper.model.results import Groups, Result, with_pixel_size
 
 __all__ = [
+    "LEAST_EVIDENCE",
     "MAX_EDGELETS",
     "MAX_GROUPS",
     "MAX_PIXELS",

@@ -13,6 +13,8 @@ from grouper.model.nodes import Nodes
 
 # The arrays that have one value for each group.
 PER_GROUP = ("scores", "status", "reason", "cohesiveness", "margin")
+# A group beats chance if its evidence is at least this: chance has its like in at most one network of ten.
+LEAST_EVIDENCE = 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +26,7 @@ class Grouping:
     labels : (n,)
         The group of each edgelet or matrix row: 0 for ground, else 1 to k. Where groups overlap, the first.
     weights : (n,)
-        Each element's share of that group's equilibrium; 0 for one that was only assigned to it.
+        Each element's share of that group's equilibrium; 0 for one that only follows it.
     scores : (k,)
         Salience: the cohesiveness, times the mean strength if the elements are edgelets.
     status, reason : (k,)
@@ -39,7 +41,14 @@ class Grouping:
     overlap : sparse (k, n)
         If groups may overlap, each one's weights.
     set_aside : (m,)
-        If one group was picked out of a peeling, the elements that had left the game before it.
+        If one group was picked out of a peeling, the elements that had left the game before it. If the scale was chosen
+        from the data, those of the equilibria that are no group's core.
+    evidence : (k,)
+        For a user's matrix or table: chance makes so tight a group at most about once in 10 ** evidence networks.
+    alpha
+        For a user's matrix or table: the penalty that was played, unless there was no structure to play for.
+    sources
+        For a directed matrix, where the sources of its links were read from, as in `Network`.
     """
 
     labels: Ints
@@ -52,6 +61,9 @@ class Grouping:
     names: Strings | None = None
     overlap: csr_array | None = None
     set_aside: Ints | None = None
+    evidence: Floats | None = None
+    alpha: float | None = None
+    sources: str = ""
 
     stage: ClassVar[str] = "groups"
     kind: ClassVar[str] = "members"
@@ -72,6 +84,11 @@ class Grouping:
         stops = np.bincount(group, minlength=len(self)).cumsum()
         return [(element[start:stop], weight[start:stop]) for start, stop in pairwise([0, *stops.tolist()])]
 
+    def membership(self) -> csr_array:
+        """The (k, n) matrix whose row g marks the elements of group g + 1."""
+        group, element, _ = self._memberships()
+        return csr_array((np.ones(len(group)), (group, element)), shape=(len(self), len(self.labels)))
+
     def _memberships(self) -> tuple[Ints, Ints, Floats]:
         """Every pair of a group, counted from 0, and an element in it, with the element's weight there."""
         if self.overlap is None:
@@ -87,9 +104,12 @@ class Grouping:
         numbers = np.r_[0, chosen.cumsum() * chosen]
         labels = numbers[self.labels]
         figures = {name: getattr(self, name)[chosen] for name in PER_GROUP}
+        if self.evidence is not None:
+            figures["evidence"] = self.evidence[chosen]
         return replace(self, labels=labels, weights=self.weights * (labels > 0), **figures)
 
     def only(self, label: int) -> Self:
         """One group of a peeling, renumbered 1, and the elements that had left before it. Label 0 gives no group."""
         one = self.subset(np.arange(1, len(self) + 1) == label)
-        return replace(one, set_aside=np.flatnonzero((self.labels > 0) & (self.labels < label)))
+        earlier = np.flatnonzero((self.labels < label) & (self.weights > 0))
+        return replace(one, set_aside=earlier if self.set_aside is None else np.union1d(earlier, self.set_aside))

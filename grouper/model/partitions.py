@@ -32,6 +32,12 @@ class Partition:
         The leading one of the Hermitian problem.
     names : (n,)
         A matrix's node names, if it has any.
+    evidence : (k,)
+        For a user's matrix or table: chance makes so tight a group at most about once in 10 ** evidence networks.
+    directed
+        Whether any relation is directed, so that the phases rank the elements.
+    sources
+        For a directed matrix, where the sources of its links were read from, as in `Network`.
     """
 
     element_labels: Ints
@@ -41,6 +47,9 @@ class Partition:
     criterion: float
     eigenvalue: float
     names: Strings | None = None
+    evidence: Floats | None = None
+    directed: bool = False
+    sources: str = ""
 
     stage: ClassVar[str] = "groups"
     kind: ClassVar[str] = "camps"
@@ -57,8 +66,8 @@ class Partition:
         """This partition of a matrix's rows, as one of the elements that the rows stand for."""
         shared = self.element_labels, self.embedding, self.scores, self.status, self.criterion, self.eigenvalue
         if isinstance(elements, Regions):
-            return Segmentation(*shared, regions=elements)
-        return EdgeletPartition(*shared, edgelets=elements)
+            return Segmentation(*shared, directed=self.directed, regions=elements)
+        return EdgeletPartition(*shared, directed=self.directed, edgelets=elements)
 
     @cached_property
     def labels(self) -> Ints:
@@ -69,6 +78,12 @@ class Partition:
     def weights(self) -> Floats:
         """The magnitude of the embedding, in the shape of `labels`."""
         return self._spread(np.abs(self.embedding).astype(np.float32))
+
+    @property
+    def ranks(self) -> Ints:
+        """Each element's place by phase, from 1 at the front. Equals share a place, and the untied are last."""
+        behind = np.where(self.embedding != 0, -np.angle(self.embedding).round(9), np.inf)
+        return np.searchsorted(np.sort(behind), behind) + 1
 
     def members(self) -> list[tuple[Ints, Floats]]:
         """For each group in turn, its elements and their magnitudes, largest first."""
