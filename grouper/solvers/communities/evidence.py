@@ -6,7 +6,7 @@ from scipy.special import kl_div
 
 from grouper.model import Bools, Floats, Ints
 from grouper.solvers.communities.description import log_choose
-from grouper.solvers.communities.ties import Layer, Ties, with_values
+from grouper.solvers.communities.ties import Layer, Ties
 
 TINY = 1e-12
 
@@ -54,9 +54,7 @@ def belonging(ties: Ties, labels: Ints) -> Bools:
     A member sends the group's usual share of its friendly ties into it. Ground sends them anywhere.
     """
     layer = ties.friendly
-    rows = np.repeat(labels, np.diff(layer.weights.indptr))
-    stays_inside = rows == labels[layer.weights.indices]
-    inward = with_values(layer.weights, layer.weights.data * stays_inside) @ np.ones(len(labels))
+    inward = layer.inward(labels)
     outward = layer.degree - inward
 
     group_degree = np.bincount(labels, layer.degree) + TINY

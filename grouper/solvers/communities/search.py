@@ -16,7 +16,7 @@ from grouper.solvers.communities.moves import at_resolution, compact, to_likelie
 from grouper.solvers.communities.ties import Ties
 
 # The finest scale looks for groups in which this share of the pairs is tied.
-FINEST_DENSITY = 0.25
+FINEST_DENSITY = 0.5
 COARSEST_RESOLUTION = 0.1
 # As many proposals are polished as this many stored ties allow, between one and the second figure.
 EFFORT, MOST_POLISHED = 1_000_000, 12
@@ -57,7 +57,8 @@ def _descent(ties: Ties, step: float, rng: np.random.Generator) -> Iterator[Prop
     """Ever coarser partitions, each grown from the last, until they have plainly passed their best."""
     if not ties.friendly.total:
         return
-    density = ties.friendly.weights.nnz / len(ties) ** 2
+    weights = ties.friendly.weights.data
+    density = weights.sum() ** 2 / (weights @ weights) / len(ties) ** 2
     resolution = max(FINEST_DENSITY / density, 2.0)
     labels, most = np.arange(len(ties)), -np.inf
     while resolution > COARSEST_RESOLUTION:

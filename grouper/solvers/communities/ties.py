@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from grouper.model import Floats, Ints
+from grouper.model import Bools, Floats, Ints
 
 # However even the weights are, their dispersion counts as at least this share of that of scattered ties.
 LEAST_DISPERSION = 0.02
@@ -52,6 +52,17 @@ class Layer:
         """The links that chance puts inside sets of nodes with these sums of degrees and of squared degrees."""
         return self.links(self.rate * np.maximum(degree**2 - squares, 0))
 
+    def inward(self, labels: Ints) -> Floats:
+        """Each node's weight to the others with its label."""
+        weights = self.weights
+        stays_inside = np.repeat(labels, np.diff(weights.indptr)) == labels[weights.indices]
+        return np.asarray(with_values(weights, weights.data * stays_inside) @ np.ones(len(labels)))
+
+    def among(self, chosen: Bools) -> Layer:
+        """The layer of the whole components that a mask picks."""
+        weights = self.weights[chosen][:, chosen]
+        return replace(self, weights=weights, degree=self.degree[chosen], squares=self.squares[chosen])
+
     def contract(self, labels: Ints, members: sparse.csr_array) -> Layer:
         """The layer between groups. Row g of `members` marks the nodes whose label is g."""
         weights = self.weights
@@ -81,11 +92,18 @@ class Ties:
         """The friendly weights less the hostile ones."""
         return self.friendly.weights - self.hostile.weights if self.hostile.total else self.friendly.weights
 
+    def among(self, chosen: Bools) -> Ties:
+        """The ties of the whole components that a mask picks."""
+        if chosen.all():
+            return self
+        return Ties(self.friendly.among(chosen), self.hostile.among(chosen), self.size[chosen])
+
     def contract(self, labels: Ints) -> Ties:
         """The ties between the groups 0 to k - 1. Every partition of them keeps its description length."""
         labels = labels.astype(np.int32, copy=False)
         members = membership(labels)
-        return Ties(self.friendly.contract(labels, members), self.hostile.contract(labels, members), members @ self.size)
+        friendly, hostile = self.friendly.contract(labels, members), self.hostile.contract(labels, members)
+        return Ties(friendly, hostile, members @ self.size)
 
 
 def membership(labels: Ints) -> sparse.csr_array:
@@ -102,21 +120,20 @@ def with_values(matrix: sparse.csr_array, values: np.ndarray) -> sparse.csr_arra
 
 def make_ties(weights: sparse.csr_array) -> Ties:
     """The ties of a symmetric matrix that has no diagonal and no stored zeros."""
-    weights = with_values(weights, tamed(weights.data))
     signed = bool(weights.data.min(initial=0) < 0)
     friendly = weights.maximum(0) if signed else weights
     hostile = (-weights).maximum(0) if signed else sparse.csr_array(weights.shape)
     return Ties(_layer(friendly, 1, signed), _layer(hostile, -1, signed), np.ones(weights.shape[0]))
 
 
-def tamed(weights: Floats) -> Floats:
+def tamed(matrix: sparse.csr_array) -> sparse.csr_array:
     """Weights without a unit, whose long tail is shortened so that one huge tie cannot pass for a crowd of them."""
-    if not len(weights):
-        return weights
-    sizes = np.abs(weights)
+    if not matrix.nnz:
+        return matrix
+    sizes = np.abs(matrix.data)
     sizes /= np.median(sizes)
     np.log1p(sizes, out=sizes)
-    return np.copysign(sizes, weights, out=sizes)
+    return with_values(matrix, np.copysign(sizes, matrix.data, out=sizes))
 
 
 def _layer(weights: sparse.csr_array, sign: int, signed: bool) -> Layer:
