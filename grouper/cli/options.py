@@ -11,7 +11,7 @@ lazy from click.shell_completion import CompletionItem
 from grouper.errors import GrouperError
 from grouper.io.results_folder import DEFAULT
 from grouper.pipeline.steps import STEPS
-lazy from grouper.model.units import PixelSize
+lazy from grouper.model.units import plainly
 
 
 def _not_empty(_: click.Context, __: click.Parameter, names: tuple[str, ...]) -> tuple[str, ...]:
@@ -40,7 +40,7 @@ def absolute(_: click.Context, __: click.Parameter, name: str | None) -> str | N
 
 def _pixel_size(_: click.Context, __: click.Parameter, text: str | None) -> str | None:
     try:
-        return None if text is None else "{:.12g}{}".format(*PixelSize.parse(text))
+        return None if text is None else plainly(text)
     except GrouperError as error:
         raise click.BadParameter(f"{error}.") from None
 
@@ -65,7 +65,7 @@ pixel_size = click.option(
     "--pixel-size",
     metavar="SIZE",
     callback=_pixel_size,
-    help="The side of a pixel, as in 0.25um, for lengths, widths and areas. Coordinates stay in pixels.",
+    help="The width of a pixel, as in 0.25um, or its width and height, as in 0.5x1um.  [default: from the image]",
 )
 polarity = click.option(
     "--polarity",

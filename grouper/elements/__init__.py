@@ -8,11 +8,12 @@ from numpy.typing import ArrayLike
 from grouper.arguments import checks_arguments
 from grouper.elements import cue, edges
 from grouper.elements.context import reconsider
-from grouper.elements.scales import CROWDED, checked, coarse_to_fine, placed
+from grouper.elements.scales import CROWDED, coarse_to_fine, placed
 from grouper.elements.spacing import SPACING, space_evenly
 from grouper.elements.strokes import centre_strokes
 from grouper.imaging.perceptron import fitted
 from grouper.imaging.planes import blur, opponent_planes
+from grouper.imaging.scales import checked
 from grouper.model import Edgelets, Floats
 
 SMOOTHING = 1.2

@@ -8,8 +8,8 @@ from scipy import ndimage
 lazy from skimage.filters import threshold_otsu
 
 from grouper.arguments import checks_arguments
-from grouper.elements.scales import checked
 from grouper.imaging.planes import blur, opponent_planes
+from grouper.imaging.scales import checked
 from grouper.model import Edgelets
 
 # Smaller marks are specks. So are those with less than this share of the typical area.

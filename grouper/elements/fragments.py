@@ -9,9 +9,9 @@ from scipy import ndimage
 
 from grouper.arguments import checks_arguments
 from grouper.elements.basins import basins, seams
-from grouper.elements.scales import checked
 from grouper.imaging.intensity import no_data, normalised
 from grouper.imaging.network import ModelLike, evidence
+from grouper.imaging.scales import checked
 from grouper.model import Floats, Fragments, Ints
 from grouper.model.limits import MAX_PIXELS
 

@@ -11,12 +11,13 @@ from grouper.arguments import checks_arguments
 from grouper.elements import LEAST_STRENGTH
 from grouper.elements.context import HOPELESS, reconsider
 from grouper.elements.edges import MAGNITUDE, WEAKEST
-from grouper.elements.scales import CROWDED, checked, coarse_to_fine, placed
+from grouper.elements.scales import CROWDED, coarse_to_fine, placed
 from grouper.elements.spacing import SPACING
 from grouper.elements.valleys import Valleys, blocks
 from grouper.errors import GrouperError
 from grouper.imaging.perceptron import fitted
 from grouper.imaging.planes import light, opponent_planes
+from grouper.imaging.scales import checked
 from grouper.model import Edgelets, Floats
 
 SIGNS = frozendict({"dark": 1, "bright": -1})

@@ -63,16 +63,12 @@ def _channels(image: Any, shape: tuple[int, int] | None) -> tuple[np.ndarray, li
     return channels, [str(number + 1) for number in range(channels.shape[2])]
 
 
-def _sides(found: Contours | Objects | Segmentation) -> tuple[float, float]:
-    size = pixel_of(found.elements).size
-    return size, size
-
-
 def _of_labels(found: Objects | Segmentation) -> Columns:
     labels, count = found.labels, len(found)
+    sides = pixel_of(found.elements).sides
     moments = pixel_shapes.moments(labels, count)
-    perimeter = pixel_shapes.perimeters(labels, count, *_sides(found))
-    return _shapes(moments, perimeter, *_sides(found)) | {"on_frame": pixel_shapes.on_frame(labels, count)}
+    perimeter = pixel_shapes.perimeters(labels, count, *sides)
+    return _shapes(moments, perimeter, *sides) | {"on_frame": pixel_shapes.on_frame(labels, count)}
 
 
 def _shapes(moments: Moments, perimeter: Floats, width: float, height: float) -> Columns:
@@ -92,19 +88,19 @@ def _shapes(moments: Moments, perimeter: Floats, width: float, height: float) ->
 
 
 def _of_contours(found: Contours) -> Columns:
-    contours, sides = found.contours, _sides(found)
+    contours, pixel = found.contours, pixel_of(found.edgelets)
     closed = np.array([contour.closed for contour in contours], bool)
-    length = np.array([np.linalg.norm(np.diff(c.points * sides, axis=0), axis=1).sum() for c in contours])
+    length = np.array([pixel.length(c.points) for c in contours])
     # Moments are taken about each contour's first point, so that far coordinates lose no digits.
     sums = np.array([polygons.integrals(c.points - c.points[0]) for c in contours]).reshape(-1, 6)
-    shapes = _shapes(pixel_shapes.from_sums(sums.T), length, *sides)
+    shapes = _shapes(pixel_shapes.from_sums(sums.T), length, *pixel.sides)
     columns = {name: np.where(closed, values, np.nan) for name, values in shapes.items()}
     for index, contour in enumerate(contours):
         inside = contour.points[0] + (shapes["x"][index], shapes["y"][index])
         columns["x"][index], columns["y"][index] = inside if contour.closed else _middle(contour)
     columns |= {"closed": closed, "length": length}
     if found.edgelets.kind == "ridges":
-        columns["width"] = sides[0] * np.array([contour.width for contour in contours], float)
+        columns["width"] = np.array([pixel.width(c.width or 0, c.points) for c in contours], float)
     if found.edgelets.from_image:
         columns["on_frame"] = _near_the_frame(found)
     return columns

@@ -11,10 +11,11 @@ from grouper.elements import edges, find_candidates, judge, select
 from grouper.elements.basins import basins, means, seams, sharpened
 from grouper.elements.hierarchy import joining_levels, rounds
 from grouper.elements.patches import Patches, describe
-from grouper.elements.scales import COARSE_PIXELS, checked
+from grouper.elements.scales import COARSE_PIXELS
 from grouper.grouping.contours import find_contours
 from grouper.imaging.perceptron import fitted
 from grouper.imaging.planes import blur, halve, opponent_planes
+from grouper.imaging.scales import checked
 from grouper.model import Contour, Floats, Ints, Regions
 
 MOST_CELLS = 4_000_000

@@ -88,16 +88,16 @@ def _grouping_arrays(found: Grouping) -> dict[str, Any]:
 def _(found: Contours) -> dict[str, Any]:
     arrays = _grouping_arrays(found)
     contours = found.contours
-    size = pixel_of(found.edgelets).size
+    pixel = pixel_of(found.edgelets)
     if found.edgelets.kind == "ridges":
-        arrays["width"] = size * np.array([c.width for c in contours], float)
+        arrays["width"] = np.array([pixel.width(c.width or 0, c.points) for c in contours], float)
     return arrays | {
         "points": np.concatenate([np.zeros((0, 2)), *(c.points for c in contours)]),
         "bridged": np.concatenate([np.zeros(0, bool), *(np.append(c.bridged, False) for c in contours)]),
         "offsets": np.cumsum([0, *(len(c.points) for c in contours)]),
         "closed": np.array([c.closed for c in contours], bool),
-        "length": size * np.array([c.length for c in contours], float),
-        "area": size**2 * np.array([c.area for c in contours], float),
+        "length": np.array([pixel.length(c.points) for c in contours], float),
+        "area": pixel.area * np.array([c.area for c in contours], float),
     }
 
 
@@ -118,11 +118,15 @@ def _(found: Objects) -> dict[str, Any]:
 
 
 def _pixel_arrays(pixel: PixelSize | None) -> dict[str, Any]:
-    return {"pixel_size": pixel.size, "pixel_unit": pixel.unit} if pixel else {}
+    return {"pixel_size": pixel.size, "pixel_unit": pixel.unit, "pixel_aspect": pixel.aspect} if pixel else {}
 
 
 def _pixel(archive: Mapping[str, Any]) -> PixelSize | None:
-    return PixelSize.parse(f"{archive['pixel_size']} {archive['pixel_unit']}") if "pixel_size" in archive else None
+    if "pixel_size" not in archive:
+        return None
+    aspect = float(archive.get("pixel_aspect", 1))
+    _require(0 < aspect < np.inf)
+    return PixelSize.parse(f"{archive['pixel_size']} {archive['pixel_unit']}", aspect)
 
 
 def _named(result: Result, *names: str) -> dict[str, Any]:

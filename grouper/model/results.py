@@ -11,7 +11,7 @@ from grouper.model.groupings import Grouping
 from grouper.model.objects import Contacts, Fragments, Objects
 from grouper.model.partitions import Partition
 from grouper.model.regions import Regions
-from grouper.model.units import PixelSize
+from grouper.model.units import PixelSize, pixel_of
 
 type Groups = Grouping | Partition | Objects
 type Result = Edgelets | Regions | Fragments | Affinity | Relations | Contacts | Groups
@@ -26,7 +26,8 @@ def with_pixel_size(result: Result, size: float | str) -> Any:
     result
         Any stage's result of an image or an edgelet table.
     size
-        The side of a pixel, such as 0.25 or "0.25 um".
+        The width of a pixel, such as 0.25 or "0.25 um"; pixels that are not square keep their shape. Or its width and
+        height, such as "0.5x1um".
 
     Returns
     -------
@@ -41,4 +42,5 @@ def with_pixel_size(result: Result, size: float | str) -> Any:
     given: Any = result
     if given.elements.kind == "nodes":
         raise GrouperError("a matrix has no pixels")
-    return given.with_elements(replace(given.elements, pixel=PixelSize.parse(str(size))))
+    pixel = PixelSize.parse(str(size), pixel_of(given.elements).aspect)
+    return given.with_elements(replace(given.elements, pixel=pixel))

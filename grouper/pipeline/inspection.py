@@ -66,7 +66,7 @@ def _stage_file(path: Path) -> dict[str, Any]:
     if elements.shape:
         facts["image"] = f"{elements.shape[1]} x {elements.shape[0]} pixels"
     if elements.pixel:
-        facts["pixel size"] = f"{elements.pixel.size:g} {elements.pixel.unit}".strip()
+        facts["pixel size"] = str(elements.pixel)
     origins = stage_files.origins(path, meta)
     for role, origin in origins.items():
         facts[role] = f"{shown(origin.path)} ({_state(origin)})"

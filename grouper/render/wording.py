@@ -120,16 +120,16 @@ def _grouping_figures(found: Grouping) -> dict[str, Any]:
 @_group_figures.register
 def _(found: Contours) -> dict[str, Any]:
     edgelets = found.edgelets
-    size = pixel_of(edgelets).size
+    pixel = pixel_of(edgelets)
     figures = _grouping_figures(found)
     figures["closed"] = _closed(found)
     figures["top_salience"] = float(found.scores.max(initial=0))
-    figures["total_length"] = size * sum(contour.length for contour in found.contours)
-    figures["total_area"] = size**2 * sum(contour.area or 0 for contour in found.contours)
+    figures["total_length"] = sum(pixel.length(contour.points) for contour in found.contours)
+    figures["total_area"] = pixel.area * sum(contour.area or 0 for contour in found.contours)
     if edgelets.kind == "ridges":
-        widths = np.asarray(edgelets.width)[found.labels > 0]
+        widths = (np.asarray(edgelets.width) * pixel.across(edgelets.angle))[found.labels > 0]
         figures["polarity"] = edgelets.shade
-        figures["median_width"] = size * float(np.median(widths)) if len(widths) else None
+        figures["median_width"] = float(np.median(widths)) if len(widths) else None
         figures |= graph_figures(found)
     return figures
 
@@ -137,7 +137,7 @@ def _(found: Contours) -> dict[str, Any]:
 @_group_figures.register
 def _(found: Objects) -> dict[str, Any]:
     pixels = np.bincount(found.labels.ravel())[1:]
-    areas = pixel_of(found.elements).size ** 2 * pixels
+    areas = pixel_of(found.elements).area * pixels
     return {
         "groups": len(found),
         "total_area": float(areas.sum()),

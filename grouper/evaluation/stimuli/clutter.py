@@ -10,9 +10,9 @@ from numpy.typing import ArrayLike
 from scipy import ndimage
 lazy from skimage import data, feature, measure, util
 
-from grouper.elements.scales import checked
 from grouper.errors import GrouperError
 from grouper.imaging.planes import light, opponent_planes
+from grouper.imaging.scales import checked
 from grouper.model import Complexes, Edgelets, Floats, Ints
 
 SIDE = 256

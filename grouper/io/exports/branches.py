@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from grouper.geometry.branches import Branch, RidgeGraph, ridge_graph
+from grouper.geometry.branches import RidgeGraph, ridge_graph
 from grouper.io.exports.figures import Figures
 from grouper.io.spreadsheets import table
 from grouper.model import Contours
@@ -18,13 +18,13 @@ def branch_figures(graph: RidgeGraph, pixel: PixelSize) -> list[Figures]:
     """A row of `COLUMNS` for each branch. Branches and nodes are numbered from 1."""
     rows = []
     for number, branch in enumerate(graph.branches, 1):
-        first, last = pixel.size * branch.points[[0, -1]]
-        length = _length(branch, pixel)
+        first, last = branch.points[[0, -1]] * pixel.sides
+        length = pixel.length(branch.points)
         chord = float(np.linalg.norm(last - first))
         row: Figures = {
             "branch": number,
             "length": length,
-            "width": pixel.size * branch.width,
+            "width": pixel.width(branch.width, branch.points),
             "tortuosity": length / chord if chord else None,
             "label": branch.label,
         }
@@ -38,10 +38,10 @@ def graph_figures(found: Contours) -> Figures:
     """The ridges' total length, that length over the image's area, and the counts of the graph's parts."""
     graph, pixel = ridge_graph(found), pixel_of(found.edgelets)
     _, _, width, height = found.edgelets.extent
-    length = sum((_length(branch, pixel) for branch in graph.branches), 0.0)
+    length = sum((pixel.length(branch.points) for branch in graph.branches), 0.0)
     return {
         "total_length": length,
-        "density": length / (pixel.size**2 * width * height),
+        "density": length / (pixel.area * width * height),
         "branches": len(graph.branches),
         "junctions": len(graph.junctions),
         "tips": len(graph.tips),
@@ -55,10 +55,6 @@ def branches_csv(found: Contours) -> str:
     if pixel.unit:
         return table((*COLUMNS, "unit"), ([*row, pixel.unit] for row in rows))
     return table(COLUMNS, rows)
-
-
-def _length(branch: Branch, pixel: PixelSize) -> float:
-    return pixel.size * float(np.linalg.norm(np.diff(branch.points, axis=0), axis=1).sum())
 
 
 def _kind(degree: int) -> str:

@@ -31,20 +31,21 @@ def certificate(found: Grouping, label: int) -> Figures:
 
 def contour_figures(found: Contours, contour: Contour) -> Figures:
     """A contour's figures, in physical units if the pixel's size is known."""
-    size, unit = pixel_of(found.edgelets)
+    pixel = pixel_of(found.edgelets)
+    steps = pixel.steps(contour.points)
     figures = {
         "label": contour.label,
         "closed": contour.closed,
         "salience": contour.salience,
-        "length": size * contour.length,
-        "bridged_length": size * contour.bridged_length,
-        "area": None if contour.area is None else size**2 * contour.area,
+        "length": float(steps.sum()),
+        "bridged_length": float(steps[contour.bridged].sum()),
+        "area": None if contour.area is None else pixel.area * contour.area,
         **certificate(found, contour.label),
     }
     if contour.width is not None:
-        figures["width"] = size * contour.width
-    if unit:
-        figures["unit"] = unit
+        figures["width"] = pixel.width(contour.width, contour.points)
+    if pixel.unit:
+        figures["unit"] = pixel.unit
     return figures
 
 
@@ -72,15 +73,15 @@ def partition_figures(found: Partition | Objects) -> list[Figures]:
 
 def region_figures(found: Objects | Segmentation) -> list[Figures]:
     """The same with each region's or object's area, physical if the pixel's size is known, and its centre."""
-    size, unit = pixel_of(found.elements)
+    pixel = pixel_of(found.elements)
     shapes = moments(found.labels, len(found))
     regions = partition_figures(found)
     for figures, area, (x, y) in zip(
         regions, shapes.area.astype(int).tolist(), shapes.centre.round(3).tolist(), strict=True
     ):
-        figures |= {"area": size**2 * area, "x": x, "y": y}
-        if unit:
-            figures["unit"] = unit
+        figures |= {"area": pixel.area * area, "x": x, "y": y}
+        if pixel.unit:
+            figures["unit"] = pixel.unit
     return regions
 
 
