@@ -7,6 +7,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+# Without it, Excel does not take a file for UTF-8.
+BYTE_ORDER_MARK = "\ufeff"
 # A spreadsheet runs a cell that starts with one of these, unless it is a number.
 FORMULA = ("=", "+", "-", "@", "\t", "\r", "\n")
 NUMBER = re.compile(r"[-+](\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
@@ -15,6 +17,7 @@ NUMBER = re.compile(r"[-+](\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
 def table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
     """The text of a table, without the last line's end."""
     output = io.StringIO()
+    output.write(BYTE_ORDER_MARK)
     writer = csv.writer(output)
     writer.writerow(header)
     writer.writerows([_inert(str(cell)) if isinstance(cell, str | Path) else cell for cell in row] for row in rows)

@@ -25,7 +25,7 @@ def test_names_reach_the_exports_and_stay_text(run, figure_1):
     table, document, picture = run("export export --format json render --format svg").paths
     groups = json.loads(document.read_bytes())["groups"]
     assert [set(group["members"]) for group in groups] == [set(NAMES[2:]), set(NAMES[:2])]
-    with table.open(newline="", encoding="utf-8") as file:
+    with table.open(newline="", encoding="utf-8-sig") as file:
         rows = {row["node"]: (row["label"], row["weight"], row["status"]) for row in csv.DictReader(file)}
     expected = zip(["'=1+1", *NAMES[1:]], "2211", strict=True)
     assert rows == {name: (label, "0.5", "ess") for name, label in expected}

@@ -26,7 +26,7 @@ def figures(result):
 def test_stimuli_are_scored_against_the_truth_beside_them(run):
     result = run("run - score", stdin=run("synth star --clutter 100 --count 3").stdout)
     (summary,) = Path("grouper-out").glob("summary-*.csv")
-    for seed, row in enumerate(csv.DictReader(summary.read_text().splitlines())):
+    for seed, row in enumerate(csv.DictReader(summary.read_text("utf-8-sig").splitlines())):
         truth, kept = np.load(row["input"].replace(".csv", ".truth.npy")) > 0, load(result.paths[3 * seed]).labels > 0
         assert (float(row["fpr"]), float(row["fnr"])) == (kept[~truth].mean(), (~kept[truth]).mean())
     assert seed == 2
@@ -94,7 +94,7 @@ def test_a_pixel_size_scales_lengths_and_areas_but_not_places(run, line):
     (plain,) = figures(run("run image.png export --format json"))["contours"]
     (sized,) = figures(run(f"{line} --format json"))["contours"]
     assert sized == plain | {"length": plain["length"] / 2, "area": plain["area"] / 4, "unit": "µm"}
-    row = next(csv.DictReader(run(f"{line} --format csv").paths[-1].read_text("utf-8").splitlines()))
+    row = next(csv.DictReader(run(f"{line} --format csv").paths[-1].read_text("utf-8-sig").splitlines()))
     assert (float(row["area"]), row["unit"]) == (sized["area"], "µm")
     assert "µm²" in run(f"{line} --format svg").paths[-1].read_text("utf-8")
 

@@ -40,7 +40,7 @@ def test_every_export_shows_the_same_regions(run):
     assert np.array_equal(iio.imread(path["mask"]), 255 * (labels == 1))
     assert np.array_equal(iio.imread(path["labels"]), labels)
     assert np.count_nonzero(iio.imread(path["boundary"])) == pytest.approx(2 * np.pi * 25, rel=0.15)
-    areas = [int(row["area"]) for row in csv.DictReader(path["csv"].read_text().splitlines())]
+    areas = [int(row["area"]) for row in csv.DictReader(path["csv"].read_text("utf-8-sig").splitlines())]
     assert areas == np.bincount(labels.ravel())[1:].tolist()
     assert areas[0] == pytest.approx(np.pi * 25**2, rel=0.04)
     shapes = [feature["geometry"]["coordinates"] for feature in json.loads(path["geojson"].read_text())["features"]]
@@ -75,7 +75,7 @@ def test_a_repulsion_file_splits_named_nodes_and_names_stay_text(run):
     )
     Path("hates.csv").write_text("source,target\na,c\nb,d\n=x,d\n")
     groups, _, table = run("group likes.csv --repulsion hates.csv --groups 2 render export").paths
-    label = {row["node"]: row["label"] for row in csv.DictReader(table.read_text().splitlines())}
+    label = {row["node"]: row["label"] for row in csv.DictReader(table.read_text("utf-8-sig").splitlines())}
     assert label["a"] != label["c"] and label["b"] == label["'=x"] != label["d"]
     Path("hates.csv").write_text("source,target\na,b\n")
     assert "hates.csv has changed" in run(f"render {groups}", status=1).stderr

@@ -32,7 +32,7 @@ def exported(found, tmp_path):
 def test_json_geojson_and_csv_hold_the_same_contours(found, exported):
     contours = json.loads(exported("json").read_text())["contours"]
     features = json.loads(exported("geojson").read_text())["features"]
-    rows = list(csv.DictReader(exported("csv").read_text().splitlines()))
+    rows = list(csv.DictReader(exported("csv").read_text("utf-8-sig").splitlines()))
     assert [feature["geometry"]["type"] for feature in features] == ["Polygon", "LineString"]
     for truth, contour, feature in zip(found.contours, contours, features, strict=True):
         own = [row for row in rows if row["label"] == str(truth.label)]

@@ -43,7 +43,7 @@ def start(line, **options):
 
 def summary():
     (path,) = Path("grouper-out").glob("summary-*.csv")
-    with path.open(encoding="utf-8", newline="") as file:
+    with path.open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
 
 
