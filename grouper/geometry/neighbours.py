@@ -8,6 +8,8 @@ from grouper.model import Edgelets, Floats, Ints
 
 # Edgelets whose tangents differ by less than this sine may belong to one piece of edge.
 PARALLEL = 0.55
+# A copy of an edgelet differs by no more than rounding: by this sine, and this share of the way to its tenth neighbour.
+COPY_TURN, COPY_SHIFT = 0.02, 0.01
 
 
 def nearest(xy: Floats, count: int) -> Ints:
@@ -39,7 +41,37 @@ def rough_spacing(xy: Floats) -> Floats:
 
 
 def representatives(edgelets: Edgelets) -> Ints:
-    """For each edgelet, the one that stands for it: itself, unless the table is sampled more finely than its noise.
+    """For each edgelet, the one that stands for it: itself, unless it repeats another or is crowded by others."""
+    owner = np.arange(len(edgelets))
+    for merge in (_among_equals, _among_rounded_copies, _among_crowds):
+        kept, place = np.unique(owner, return_inverse=True)
+        if len(kept) > 1:
+            owner = kept[merge(edgelets.subset(kept))][place]
+    return owner
+
+
+def _among_equals(edgelets: Edgelets) -> Ints:
+    """The first of the rows that are the same. One that is left out by a strength of 0 stands for no other."""
+    rows = np.c_[edgelets.xy, edgelets.angle, edgelets.strength > 0]
+    _, first, which = np.unique(rows, axis=0, return_index=True, return_inverse=True)
+    return first[which]
+
+
+def _among_rounded_copies(edgelets: Edgelets) -> Ints:
+    """The first of the rows that differ only in their last digits, or by half a turn."""
+    near = nearest(edgelets.xy, 10)
+    distance = np.linalg.norm(edgelets.xy[near] - edgelets.xy[:, None], axis=2)
+    turn = np.abs(np.sin(edgelets.angle[near] - edgelets.angle[:, None]))
+    is_copy = (distance <= COPY_SHIFT * distance[:, -1:]) & (turn < COPY_TURN)
+    used = edgelets.strength > 0
+    is_copy &= used[near] == used[:, None]
+    own = np.arange(len(edgelets))[:, None]
+    first = np.where(is_copy, np.minimum(near, own), own).min(axis=1)
+    return first[first]
+
+
+def _among_crowds(edgelets: Edgelets) -> Ints:
+    """Each edgelet itself, unless the table is sampled more finely than its noise.
 
     In such a table, a list of edge pixels for one, neighbours lie beside each other as often as in
     line, and a contour would be traced twice.

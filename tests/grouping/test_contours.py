@@ -114,6 +114,19 @@ def test_a_list_of_edge_pixels_is_traced_once():
     assert [(c.closed, c.length) for c in found.contours] == [(True, pytest.approx(2 * np.pi * 25, rel=0.05))]
 
 
+@pytest.mark.parametrize("copies", ["all twice", "all 30 times", "some", "rounded", "turned round"])
+def test_repeated_rows_change_nothing(rng, copies):
+    rows = np.r_[along(circle(80), count=50, rng=rng), clutter(200, rng)]
+    repeated = rng.permutation(250)[:100] if copies == "some" else np.arange(250).repeat(29 if "30" in copies else 1)
+    again = rows[repeated].round(2) if copies == "rounded" else rows[repeated]
+    again[:, 2] += np.pi * (copies == "turned round")
+    both = np.r_[rows, again]
+    once = find_contours(table(rows)).labels
+    assert once.max() == 1
+    found = find_contours(Edgelets.from_arrays(both[:, :2], both[:, 2]))
+    np.testing.assert_array_equal(found.labels, np.r_[once, once[repeated]])
+
+
 def test_row_order_and_rotation_do_not_matter(rng):
     rows = np.r_[along(circle(80), count=50, rng=rng), clutter(300, rng)]
     order, z = rng.permutation(350), (rows[:, 0] + 1j * rows[:, 1]) * np.exp(0.7j)
