@@ -4,10 +4,11 @@ Names are imported on first use, so that the command line starts without NumPy o
 """
 
 lazy from grouper.affinity.contacts import fragment_affinity
-lazy from grouper.elements import extract_edgelets
 lazy from grouper.elements.bars import extract_bars
+lazy from grouper.elements.boundaries import extract_edgelets
+lazy from grouper.elements.edge_maps import extract_edge_map
 lazy from grouper.elements.fragments import extract_fragments
-lazy from grouper.elements.ridges import extract_edge_map, extract_ridges
+lazy from grouper.elements.ridges import extract_ridges
 lazy from grouper.errors import GrouperError
 lazy from grouper.evaluation.agreement import score, score_picture
 lazy from grouper.evaluation.stimuli import synthesize

@@ -36,5 +36,6 @@ def extract(inputs: tuple[str, ...], **chosen: Any) -> Request:
         if chosen[option]:
             fitting = " or ".join(name for name, row in ELEMENTS.items() if option in row.options)
             raise click.UsageError(f"{flag(option)} is only for {fitting}.")
+    chosen["detail"] = None if chosen["detail"] == "normal" else chosen["detail"]
     chosen["polarity"] = None if chosen["polarity"] == "auto" else chosen["polarity"]
     return Request(inputs, [Step("extract", dict(sorted(chosen.items())))])

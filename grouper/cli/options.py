@@ -67,6 +67,11 @@ pixel_size = click.option(
     callback=_pixel_size,
     help="The width of a pixel, as in 0.25um, or its width and height, as in 0.5x1um.  [default: from the image]",
 )
+detail = click.option(
+    "--detail",
+    type=click.Choice(["normal", "fine"]),
+    help="Contours: the boundaries of things, or every visible edge.  [default: normal]",
+)
 polarity = click.option(
     "--polarity",
     type=click.Choice(["auto", "dark", "bright"]),
@@ -92,7 +97,7 @@ groups = click.option(
 
 def extracting[F: Callable[..., Any]](command: F) -> F:
     """The options of `extract` that `run` has too."""
-    for option in reversed((scale, polarity, page, pixel_size, angle_unit)):
+    for option in reversed((scale, detail, polarity, page, pixel_size, angle_unit)):
         command = option(command)
     return command
 

@@ -3,24 +3,19 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from grouper.arguments import checks_arguments
 from grouper.elements import cue, edges
 from grouper.elements.context import reconsider
-from grouper.elements.scales import CROWDED, coarse_to_fine, placed
+from grouper.elements.scales import placed
 from grouper.elements.spacing import SPACING, space_evenly
 from grouper.elements.strokes import centre_strokes
 from grouper.imaging.perceptron import fitted
-from grouper.imaging.planes import blur, opponent_planes
-from grouper.imaging.scales import checked
+from grouper.imaging.planes import blur
 from grouper.model import Edgelets, Floats
 
 SMOOTHING = 1.2
 # Edgelets that are less likely than this to lie on a boundary are dropped.
 LEAST_STRENGTH = 0.18
-# An image is clean if boundaries hold this share of its edge energy.
-CLEAN = 0.8
 
 
 class Candidates(NamedTuple):
@@ -39,51 +34,6 @@ def find_candidates(planes: Floats) -> Candidates:
     points = centre_strokes(planes, edges.crests(field))
     points, chain = space_evenly(points, edges.point_grid(points, *planes.shape[1:]))
     return Candidates(points, cue.describe(planes, field, points, chain), planes, field)
-
-
-@checks_arguments
-def extract_edgelets(image: ArrayLike, *, scale: float | None = None) -> Edgelets:
-    """Find sub-pixel, evenly spaced edgelets in a grey or colour image.
-
-    Parameters
-    ----------
-    image : (height, width) or (height, width, 3)
-        Any real type and range.
-    scale
-        Read the image this many times smaller; coordinates stay in its own pixels. By default a large
-        image is reduced, and then read in more detail for as long as the detail is clean: a photograph
-        gives its outlines and not its grain, and a drawing keeps its smallest parts.
-
-    Returns
-    -------
-    Edgelets
-
-    Examples
-    --------
-    >>> y, x = np.mgrid[-40:40, -40:40]
-    >>> disc = np.hypot(x, y) < 25
-    >>> grouper.extract_edgelets(disc).kind
-    'boundaries'
-    """
-    pixels, finest = checked(image, scale)
-    scales = coarse_to_fine(pixels, scale, finest)
-    edgelets, _ = _at_scale(pixels, next(scales))
-    for scale in scales:
-        if len(edgelets) >= CROWDED:
-            break
-        finer, purity = _at_scale(pixels, scale)
-        if purity < CLEAN and np.count_nonzero(edgelets.strength > 0.5) > 20:
-            break
-        edgelets = finer
-    return edgelets
-
-
-def _at_scale(image: np.ndarray, scale: float) -> tuple[Edgelets, float]:
-    """The edgelets, and the share of edge energy that lies on boundaries."""
-    candidates = find_candidates(opponent_planes(image, scale))
-    strength, energy = judge(candidates), candidates.points[:, edges.MAGNITUDE].astype(float) ** 2
-    purity = float((strength * energy).sum() / energy.sum()) if len(energy) else 1.0
-    return select(candidates, strength, (image.shape[0], image.shape[1]), scale), purity
 
 
 def judge(candidates: Candidates) -> Floats:

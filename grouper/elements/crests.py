@@ -8,6 +8,7 @@ from grouper.elements.walking import walk
 from grouper.imaging.planes import blur
 from grouper.model import Bools, Floats, Ints
 
+SMOOTHING = 0.8
 # A crest must fall away by this share of its height within a pixel, which the rounding noise on a plateau does not.
 FLATTEST = 1e-3
 # The greatest squared slope along a crest, over its height times its curvature. At a line's end this is 0.6.
@@ -48,22 +49,27 @@ class Crests(NamedTuple):
         return Crests(self.xy[chosen], self.tangent[chosen], self.strength[chosen], self.chain[chosen])
 
 
-def find_crests(heights: Floats, least: float, smoothing: float = 0.8) -> Crests:
+def find_crests(heights: Floats, least: float, smoothing: float = SMOOTHING) -> Crests:
     """The crests of a (height, width) map that rise above `least`.
 
     They are located on a copy that is blurred by `smoothing` pixels. A broad crest needs about half its own sigma.
     """
-    xy, tangent, strength = _crest_pixels(np.asarray(heights, np.float32), least, smoothing)
-    return Crests(*walk(xy, tangent, strength, heights.shape))
+    return evenly_spaced(*crest_pixels(heights, least, smoothing), heights.shape)[0]
 
 
-def _crest_pixels(heights: Floats, least: float, smoothing: float) -> tuple[Floats, Floats, Floats]:
+def evenly_spaced(xy: Floats, tangent: Floats, strength: Floats, shape: tuple[int, ...]) -> tuple[Crests, Ints]:
+    """The crests through the `crest_pixels` of a map of this shape, and the pixel that each point came from."""
+    points, source, chain = walk(xy, tangent, strength, shape)
+    return Crests(points[:, :2], points[:, 2:], strength[source], chain), source
+
+
+def crest_pixels(heights: Floats, least: float, smoothing: float = SMOOTHING) -> tuple[Floats, Floats, Floats]:
     """The position, tangent and height of the crest in each pixel that has one.
 
     A pixel has one if it is a maximum along the image axis that is nearer to the crest's normal. A parabola along
     that axis gives the position (Devernay's method).
     """
-    smooth = blur(heights[None], smoothing)[0]
+    smooth = blur(np.ascontiguousarray(heights[None], np.float32), smoothing)[0]
     y, x = _axis_maxima(smooth, least / 4)
     tangent = _tangents(smooth, y, x)
     dx = (abs(tangent[:, 1]) > abs(tangent[:, 0])).astype(np.int64)

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from PIL import Image
 from scipy.spatial import KDTree
 
 from grouper.elements.crests import Crests, along_chains
@@ -35,6 +36,18 @@ def scales_of(shape: tuple[int, ...], ratio: float = 2.0) -> list[float]:
     while min(shape[:2]) / (scales[-1] * ratio) >= SHORTEST_SIDE:
         scales.append(scales[-1] * ratio)
     return scales
+
+
+def reduced(planes: np.ndarray, ratio: float) -> Floats:
+    """A stack of planes, `ratio` times smaller."""
+    height, width = (max(1, round(side / ratio)) for side in planes.shape[1:])
+    return resized(planes, (height, width))
+
+
+def resized(planes: np.ndarray, cells: tuple[int, ...]) -> Floats:
+    """A stack of planes, brought down to this height and width."""
+    pictures = (Image.fromarray(np.asarray(plane, np.float32)) for plane in planes)
+    return np.array([picture.resize((cells[1], cells[0]), Image.Resampling.HAMMING) for picture in pictures])
 
 
 def placed(crests: Crests, cells: tuple[int, ...], shape: tuple[int, ...], scale: float) -> Edgelets:

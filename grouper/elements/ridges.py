@@ -5,10 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import ndimage
 
 from grouper.arguments import checks_arguments
-from grouper.elements import LEAST_STRENGTH
 from grouper.elements.context import HOPELESS, reconsider
 from grouper.elements.edges import MAGNITUDE, WEAKEST
 from grouper.elements.scales import CROWDED, coarse_to_fine, placed
@@ -83,56 +81,6 @@ def _ridges(plane: Floats, shade: str, shape: tuple[int, ...], scale: float) -> 
     )
     edgelets = _select(valleys, strength, FAINTEST, shape, scale)
     return replace(edgelets, shade=shade), float(strength**4 @ valleys.points[:, MAGNITUDE])
-
-
-@checks_arguments
-def extract_edge_map(probability: ArrayLike, *, scale: float | None = None) -> Edgelets:
-    """Edgelets along the crests of a map of edge probabilities, each as strong as the map is there.
-
-    Parameters
-    ----------
-    probability : (height, width)
-        From 0 to 1, or the whole range of 8 or 16 bits. Edges may be thick or thin, and dark on white.
-    scale
-        As for `extract_ridges`.
-
-    Returns
-    -------
-    Edgelets
-
-    Examples
-    --------
-    >>> probability = np.zeros((60, 120))
-    >>> probability[30, 10:110] = 0.9
-    >>> len(grouper.find_contours(grouper.extract_edge_map(probability)))
-    1
-    """
-    pixels, finest = checked(probability, scale)
-    chances = _chances(pixels)
-
-    def read(scale: float, _: Edgelets | None) -> Edgelets:
-        valleys = Valleys(-opponent_planes(chances, scale), grain=0.02)
-        # A thin crest has its full value only at some pixels, so the greatest one nearby counts.
-        column, row = np.rint(placed(valleys.points, valleys.shape, chances.shape)[0]).astype(int).T
-        peaks = ndimage.maximum_filter(chances, 2 * round(scale) + 1)
-        strength = peaks[row.clip(0, len(peaks) - 1), column.clip(0, peaks.shape[1] - 1)]
-        return _select(valleys, strength.astype(float), LEAST_STRENGTH, pixels.shape, scale)
-
-    return replace(_resolved(pixels, scale, finest, read), width=None, kind="boundaries")
-
-
-def _chances(pixels: np.ndarray) -> Floats:
-    """A map as probabilities, with 0 off the edges."""
-    channels = np.atleast_3d(pixels)
-    low, high = float(pixels.min()), float(pixels.max())
-    whole = pixels.dtype.kind == "u" and pixels.itemsize <= 2 and high > 1
-    full = float(np.iinfo(pixels.dtype).max) if whole else 1.0
-    if low < -1e-3 or high > 1.001 * full:
-        raise GrouperError(f"an edge map of {pixels.dtype} must run from 0 to 1, not from {low:g} to {high:g}")
-    if np.ptp(channels[::3, ::3].astype(np.float32), axis=2).max() > 0.1 * full:
-        raise GrouperError("an edge map must be grey, but this is in colour")
-    chances = (channels[..., 0] / np.float32(full)).astype(np.float32).clip(0, 1)
-    return 1 - chances if np.median(chances[::3, ::3]) > 0.5 else chances
 
 
 def _select(valleys: Valleys, strength: Floats, least: float, shape: tuple[int, ...], scale: float) -> Edgelets:

@@ -14,8 +14,8 @@ RADIUS = 0.66 * SPACING
 SLIDE = 0.8
 
 
-def walk(xy: Floats, tangent: Floats, strength: Floats, shape: tuple[int, ...]) -> tuple[Floats, Floats, Floats, Ints]:
-    """The fields of `Crests`, from a crest's pixels.
+def walk(xy: Floats, tangent: Floats, strength: Floats, shape: tuple[int, ...]) -> tuple[Floats, Ints, Ints]:
+    """Rows of x, y and tangent in order along their chains, with the pixel that each came from and its chain.
 
     Strong crests are walked first, so that they keep their spacing through junctions.
     """
@@ -25,7 +25,7 @@ def walk(xy: Floats, tangent: Floats, strength: Floats, shape: tuple[int, ...]) 
     points = np.ascontiguousarray(np.c_[xy, tangent])
     kept, source, chain, place = _walk(points, unused, np.argsort(-strength, kind="stable"))
     order = np.lexsort((place, chain))
-    return kept[order, :2], kept[order, 2:], strength[source[order]], chain[order]
+    return kept[order], source[order], chain[order]
 
 
 @kernel

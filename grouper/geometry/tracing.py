@@ -5,6 +5,7 @@ from scipy.spatial import KDTree
 
 from grouper.geometry.chains import Chains, longest_chains
 from grouper.geometry.junctions import meet
+from grouper.geometry.loops import unshrunk, untangled
 from grouper.model import Affinity, Bools, Contour, Floats, Ints
 
 # A step of more than this many spacings is a gap.
@@ -55,8 +56,10 @@ def trace(affinity: Affinity, labels: Ints, salience: Floats) -> tuple[Contour, 
     contours, widths = [], affinity.edgelets.group_widths(labels, len(salience))
     for group, (first, last) in enumerate(zip(starts[:-1], starts[1:] - 1, strict=True)):
         a, b, closed = index[first], index[last], bool(last > first and exits[first] == exits[last])
-        line = points[a : b + 1], bridged[a:b]
-        contours.append(Contour(group + 1, *line, closed, float(salience[group]), widths[group]))
+        line, gaps = points[a : b + 1], bridged[a:b]
+        if closed:
+            line, gaps = untangled(unshrunk(line) if affinity.edgelets.from_image else line, gaps)
+        contours.append(Contour(group + 1, line, gaps, closed, float(salience[group]), widths[group]))
     if affinity.edgelets.kind == "ridges" and shape:
         return meet(contours, float(spacing[0]), shape)
     return tuple(contours)

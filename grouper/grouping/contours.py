@@ -8,11 +8,12 @@ from numpy.typing import ArrayLike
 from grouper.arguments import checks_arguments
 from grouper.errors import GrouperError
 from grouper.geometry.tracing import chain_labels, trace
+from grouper.grouping.sides import with_voted_front
 from grouper.model import Affinity, Contour, Contours, Edgelets, Floats, Grouping, Ints
 from grouper.model.arrays import as_floats
 from grouper.solvers.ess import ess_groups
 lazy from grouper.affinity.contours import walk_affinity
-lazy from grouper.elements import extract_edgelets
+lazy from grouper.elements.boundaries import extract_edgelets
 lazy from grouper.solvers.baselines import baseline_groups, uncertified
 
 # A point picks a contour within this fraction of the scene's longer side.
@@ -130,7 +131,7 @@ def _traced(affinity: Affinity, found: Grouping, at: tuple[float, float] | None)
         strength = strength / strength.max() if strength.any() else np.ones(len(strength))
     scores = found.cohesiveness * np.bincount(labels, strength)[1:] / np.bincount(labels)[1:]
     contours = trace(affinity, labels, scores)
-    traced = Contours(**vars(replace(found, scores=scores)), contours=contours, edgelets=edgelets)
+    traced = with_voted_front(Contours(**vars(replace(found, scores=scores)), contours=contours, edgelets=edgelets))
     return traced if at is None else traced.only(_label_at(contours, edgelets, at))
 
 

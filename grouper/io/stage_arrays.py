@@ -91,6 +91,8 @@ def _(found: Contours) -> dict[str, Any]:
     pixel = pixel_of(found.edgelets)
     if found.edgelets.kind == "ridges":
         arrays["width"] = np.array([pixel.width(c.width or 0, c.points) for c in contours], float)
+    if found.edgelets.front is not None:
+        arrays["contour_front"] = np.array([c.front for c in contours], float)
     return arrays | {
         "points": np.concatenate([np.zeros((0, 2)), *(c.points for c in contours)]),
         "bridged": np.concatenate([np.zeros(0, bool), *(np.append(c.bridged, False) for c in contours)]),
@@ -241,8 +243,10 @@ def _grouping(archive: Mapping[str, Any]) -> Grouping:
     _require(points.shape == (offsets[-1], 2) == (len(bridged), 2) and (np.diff(offsets) > 0).all())
     _require(len(edgelets) == n and len(closed) == k)
     scores, widths = arrays["scores"].tolist(), edgelets.group_widths(arrays["labels"], k)
+    fronts = archive["contour_front"].tolist() if "contour_front" in archive else [None] * k
+    figures = list(zip(closed.astype(bool).tolist(), scores, widths, fronts, strict=True))
     contours = tuple(
-        Contour(group + 1, points[a:b], bridged[a : b - 1], bool(closed[group]), scores[group], widths[group])
+        Contour(group + 1, points[a:b], bridged[a : b - 1], *figures[group])
         for group, (a, b) in enumerate(pairwise(offsets))
     )
     return Contours(**arrays, contours=contours, edgelets=edgelets)

@@ -27,6 +27,9 @@ class Contour:
         From 0 to 1, on one scale for all images.
     width
         For a ridge, the median of its edgelets' widths.
+    front
+        For a boundary in a picture, the probability that the nearer side is on the right, as one follows the points
+        on screen with y down. A closed contour runs clockwise there, so that side is its inside.
     """
 
     label: int
@@ -35,6 +38,7 @@ class Contour:
     closed: bool
     salience: float
     width: float | None = None
+    front: float | None = None
 
     @cached_property
     def length(self) -> float:

@@ -37,9 +37,10 @@ class Element(NamedTuple):
 ELEMENTS = frozendict(
     {
         "edgelets": Element(
-            "grouper.elements:extract_edgelets",
+            "grouper.elements.boundaries:extract_edgelets",
             "pieces of boundary",
             gives="boundaries",
+            options=("detail",),
             from_tables=True,
         ),
         "ridges": Element(
@@ -49,7 +50,7 @@ ELEMENTS = frozendict(
             options=("polarity",),
         ),
         "edge-map": Element(
-            "grouper.elements.ridges:extract_edge_map",
+            "grouper.elements.edge_maps:extract_edge_map",
             "pieces of boundary, if the image (or .npy file) is a map of edge probabilities",
             gives="boundaries",
             suffixes=(*IMAGE_SUFFIXES, ".npy"),

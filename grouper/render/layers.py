@@ -16,6 +16,8 @@ from grouper.render.pictures import show_picture
 BACKDROP_SIDE = 1800
 BACKDROP_CONTRAST = 0.62
 MOST_TIES = 30_000
+# Ticks on a contour's nearer side are this share of the scene apart, and this long. They need this much certainty.
+TICK_STEP, TICK_LENGTH, SURE_FRONT = 1 / 55, 1 / 150, 0.6
 
 
 def backdrop(axes: Axes, image: np.ndarray) -> None:
@@ -29,7 +31,9 @@ def backdrop(axes: Axes, image: np.ndarray) -> None:
 def _dashes(edgelets: Edgelets) -> Floats:
     """Each edgelet as a short segment."""
     _, _, width, height = edgelets.extent
-    length: Any = 0.7 * (edgelets.spacing or max(width, height) / np.sqrt(600 + 2 * len(edgelets)))
+    length: Any = 0.7 * max(width, height) / np.sqrt(600 + 2 * len(edgelets))
+    if edgelets.spacing:
+        length = 0.7 * edgelets.spacings[:, None]
     if edgelets.length is not None and edgelets.length.min(initial=1) > 0 and len(edgelets):
         # A table's lengths may be in another unit than its places.
         length = edgelets.length[:, None] * (1 if edgelets.from_image else 1.6 * length / np.median(edgelets.length))
@@ -96,7 +100,28 @@ def groups(axes: Axes, grouping: Contours, *, with_clutter: bool) -> None:
     ]
     halos = [width + 0.9 * pen for *_, width in stretches]
     _add(axes, [points for _, points, *_ in stretches], colors="white", alpha=0.7, linewidths=halos, capstyle="round")
+    _front_ticks(axes, grouping, pen)
     for dotted, style in ((False, "solid"), (True, (0, (0.05, 1.7)))):
         if chosen := [stretch[1:] for stretch in stretches if stretch[0] == dotted]:
             lines, inks, widths = map(list, zip(*chosen, strict=True))
             _add(axes, lines, colors=inks, linewidths=widths, linestyles=[style], capstyle="round", joinstyle="round")
+
+
+def _front_ticks(axes: Axes, grouping: Contours, pen: float) -> None:
+    """Short strokes from each contour into its nearer side."""
+    scene = grouping.edgelets
+    if scene.front is None:
+        return
+    side = max(scene.extent[2:])
+    sure = np.maximum(scene.front, 1 - scene.front) > SURE_FRONT
+    # On a contour that is hardly longer than a tick, ticks would hide the shape.
+    long = np.array([False, *(contour.length > 3 * TICK_STEP * side for contour in grouping.contours)])
+    candidates = np.flatnonzero(sure & long[grouping.labels])
+    # Edgelets come in order along their curves, so this takes one for each step of length.
+    steps = scene.spacings[candidates].cumsum() // (TICK_STEP * side)
+    chosen = candidates[np.unique(steps, return_index=True)[1]]
+
+    facing = scene.angle[chosen] + np.where(scene.front[chosen] > 0.5, np.pi / 2, -np.pi / 2)
+    tips = scene.xy[chosen] + TICK_LENGTH * side * np.c_[np.cos(facing), np.sin(facing)]
+    inks = [colour_of(label) for label in grouping.labels[chosen]]
+    _add(axes, np.stack([scene.xy[chosen], tips], axis=1), colors=inks, linewidths=0.9 * pen)

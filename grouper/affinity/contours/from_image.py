@@ -1,44 +1,135 @@
 """Beliefs about the links among an image's edgelets, whose spacing and noise are known.
 
-An image's texture lines up as well as its outlines do, so here the cue carries most of the evidence.
-`scripts/fit/links.py` fits the steps of boundaries and of ridges, which are in `fitted/links.json`.
+An image's texture lines up as well as its outlines do, so here the edgelets' strengths carry most of the evidence.
 """
+
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from grouper.affinity.contours.competition import Beliefs, Prior, compete
 from grouper.affinity.contours.crossings import across_crossings
 from grouper.affinity.contours.forks import without_forks
-from grouper.affinity.contours.links import LinkModel, find_links
+from grouper.affinity.contours.links import LinkModel, Links, find_links
 from grouper.geometry.neighbours import nearest
-from grouper.imaging.perceptron import numbers
+from grouper.geometry.tracing import GAP
 from grouper.model import Edgelets, Floats
 
 NEIGHBOURS = 16
 SWEEPS = 12
 # Edgelets per squared spacing and radian against which a link is weighed.
 CLUTTER = 0.2
+# The ceiling on an edgelet's odds keeps a contour from curling round to collect one strong edgelet.
+GREATEST_ODDS = 50
+
+
+class Curves(NamedTuple):
+    """What is expected of one kind of curve. `scripts/fit/links.py` searches for the numbers of boundaries.
+
+    Attributes
+    ----------
+    odds, power
+        An edgelet's odds of being figure are `odds` times the odds of its strength to this `power`.
+    open_end
+        The weight of stopping, in the place of a link's likelihood ratio.
+    least_bridge
+        The likelihood ratio that a link across a gap needs. Ends that are merely near do not reach it.
+    straight, bent, wiggly, corner
+        How common each kind of step is.
+    same_contrast, same_front
+        From 0 to 1: how surely a contour keeps its change of colour, and its nearer side, from one edgelet to the next.
+    position_noise, angle_noise, even, gap
+        As in `LinkModel`.
+    """
+
+    odds: float
+    power: float
+    open_end: float
+    least_bridge: float
+    straight: float
+    bent: float
+    wiggly: float
+    corner: float
+    position_noise: float
+    angle_noise: float
+    even: float
+    gap: float
+    same_contrast: float = 0.0
+    same_front: float = 0.0
+
+
+BOUNDARIES = Curves(
+    odds=3.0,
+    power=3.24,
+    open_end=0.02,
+    least_bridge=0.01,
+    straight=0.2,
+    bent=0.4,
+    wiggly=0.4,
+    corner=0.13,
+    position_noise=0.252,
+    angle_noise=0.13,
+    even=0.65,
+    gap=9.0,
+    same_contrast=0.6,
+    same_front=0.9,
+)
+RIDGES = Curves(
+    odds=2.14,
+    power=3.24,
+    open_end=0.02,
+    least_bridge=0.0,
+    straight=0.032,
+    bent=0.4,
+    wiggly=0.8,
+    corner=0.13,
+    position_noise=0.18,
+    angle_noise=0.182,
+    even=0.542,
+    gap=5.62,
+)
 
 
 def infer(edgelets: Edgelets, bends: Floats) -> tuple[Beliefs, Floats]:
     """Beliefs under the smooth steps `bends`, and the spacing along contours at each edgelet."""
-    fit = numbers("links")["ridges" if edgelets.kind == "ridges" else "boundaries"]
-    spacing = edgelets.spacings
-    links = find_links(
-        _link_model(bends, fit), edgelets, spacing, nearest(edgelets.xy, NEIGHBOURS), CLUTTER / spacing**2
-    )
-    strength = np.clip(edgelets.strength, 0.001, 0.975)[:, None]
-    # The ceiling keeps a contour from curling round to collect one strong edgelet.
-    odds = np.minimum(fit["odds"] * (strength / (1 - strength)) ** fit["power"], 50)
-    # The surer a boundary is, the less likely it is to stop.
-    prior = Prior(odds, fit["open_end"] * (1 - strength) ** 0.7, follows=np.ones((1, 1)), figure_kinds=1)
-    beliefs = compete(links._replace(ratio=links.ratio.sum(axis=1, keepdims=True)), prior, SWEEPS)
+    curves = RIDGES if edgelets.kind == "ridges" else BOUNDARIES
+    beliefs = compete(_links(edgelets, curves, bends), _prior(edgelets, curves), SWEEPS)
     if edgelets.kind == "ridges":
         beliefs = across_crossings(beliefs, edgelets)
-    return without_forks(beliefs), spacing
+    return without_forks(beliefs), edgelets.spacings
 
 
-def _link_model(bends: Floats, fit: dict[str, float]) -> LinkModel:
-    shares = np.array([fit[kind] for kind in ("straight", "bent", "wiggly", "corner")])
-    noise = fit["position_noise"], fit["angle_noise"]
-    return LinkModel(bends, shares / shares.sum(), 1.0, *noise, even=fit["even"], gap=fit["gap"])
+def _links(edgelets: Edgelets, curves: Curves, bends: Floats) -> Links:
+    shares = np.array([curves.straight, curves.bent, curves.wiggly, curves.corner])
+    noise = curves.position_noise, curves.angle_noise
+    model = LinkModel(bends, shares / shares.sum(), 1.0, *noise, even=curves.even, gap=curves.gap)
+    spacing = edgelets.spacings
+    softened = replace(edgelets, contrast=edgelets.contrast * np.sqrt(curves.same_contrast))
+    links = find_links(model, softened, spacing, nearest(edgelets.xy, NEIGHBOURS), CLUTTER / spacing**2)
+
+    ratio = links.ratio.sum(axis=1) * (1 + curves.same_front * _front_agreement(edgelets, links))
+    kept = (links.geometry[:, 0] <= GAP) | (ratio > curves.least_bridge)
+    return Links(links.ends[kept], links.geometry[kept], ratio[kept, None])
+
+
+def _front_agreement(edgelets: Edgelets, links: Links) -> Floats:
+    """From -1 to 1: the chance that each link keeps the nearer side on the same hand, less the chance that it swaps.
+
+    The nearer side gives an edgelet a direction, and a contour follows it. So at a T-junction the front object's
+    outline runs on, and does not turn into the outline that it hides.
+    """
+    if edgelets.front is None:
+        return np.zeros(len(links.ends))
+    on_right = 2 * edgelets.front - 1
+    # Seen by one who leaves by each end, and so negated for one who enters by it.
+    leaving = np.c_[on_right, -on_right].ravel()
+    return -leaving[links.ends[:, 0]] * leaving[links.ends[:, 1]]
+
+
+def _prior(edgelets: Edgelets, curves: Curves) -> Prior:
+    strength = np.clip(edgelets.strength, 0.001, 0.975)[:, None]
+    odds = np.minimum(curves.odds * (strength / (1 - strength)) ** curves.power, GREATEST_ODDS)
+    # The surer a boundary is, the less likely it is to stop.
+    open_end = curves.open_end * (1 - strength) ** 0.7
+    return Prior(odds, open_end, follows=np.ones((1, 1)), figure_kinds=1)

@@ -42,6 +42,8 @@ def contour_figures(found: Contours, contour: Contour) -> Figures:
         "area": None if contour.area is None else pixel.area * contour.area,
         **certificate(found, contour.label),
     }
+    if contour.front is not None:
+        figures["front"] = contour.front
     if contour.width is not None:
         figures["width"] = pixel.width(contour.width, contour.points)
     if pixel.unit:

@@ -11,6 +11,8 @@ def contours(found: Contours) -> str:
     columns = ["closed", "salience", "length", "area", "status"]
     if found.edgelets.kind == "ridges":
         columns.append("width")
+    if found.edgelets.front is not None:
+        columns.append("front")
     if pixel_of(found.edgelets).unit:
         columns.append("unit")
     lines = [",".join(("label", "point", "x", "y", "bridged", *columns))]

@@ -1,0 +1,46 @@
+"""What the image looks like across an edgelet: which side is brighter, and how blurred the edge is."""
+
+import numpy as np
+
+from grouper.elements.crests import Crests, along_chains, sample
+from grouper.model import Floats
+
+# Light, red-green and yellow-blue from red, green and blue.
+OPPONENTS = np.array([(0.3, 0.55, 0.15), (1.0, -1.0, 0.0), (0.35, 0.35, -0.7)])
+# A profile is read at these distances along the normal, in pixels.
+OFFSETS = (-7, -2, -1, 0, 1, 2, 7)
+FAR_BEFORE, BEFORE, CENTRE, AFTER, FAR_AFTER = (OFFSETS.index(offset) for offset in (-7, -2, 0, 2, 7))
+# Noise is averaged over this many edgelets each way.
+STRETCH = 4
+
+
+def profiles(planes: Floats, crests: Crests) -> Floats:
+    """The opponent colours at each of the `OFFSETS` from each edgelet, as (offsets, 3, n)."""
+    normal = crests.normal
+    colours = np.array([sample(planes, crests.xy + offset * normal) for offset in OFFSETS])
+    if len(planes) == 1:
+        return np.concatenate([colours, 0 * colours, 0 * colours], axis=1)
+    return np.asarray(OPPONENTS @ colours)
+
+
+def contrasts(profile: Floats) -> Floats:
+    """The unit direction in which colour changes along each normal, as (n, 3). A thin line has zeros.
+
+    On a line, the centre differs from both sides by more than they differ from each other.
+    """
+    step = profile[AFTER] - profile[BEFORE]
+    size = _size(step)
+    hollow = _size(profile[CENTRE] - (profile[AFTER] + profile[BEFORE]) / 2)
+    return np.ascontiguousarray(np.where(size > hollow, step / (size + 1e-30), 0).T)
+
+
+def blurs(profile: Floats, crests: Crests) -> Floats:
+    """Roughly, the sigma in pixels of each edge's blur: its height over its steepest slope. It levels off at 5."""
+    mean = along_chains(profile, crests.chain, STRETCH)
+    height = _size(mean[FAR_AFTER] - mean[CENTRE]) + _size(mean[CENTRE] - mean[FAR_BEFORE])
+    slopes = _size(np.diff(mean[BEFORE : AFTER + 1], axis=0))
+    return np.asarray(height / (np.sqrt(2 * np.pi) * slopes.max(axis=0) + 1e-30))
+
+
+def _size(colours: Floats) -> Floats:
+    return np.asarray(np.linalg.norm(colours, axis=-2))
