@@ -16,6 +16,8 @@ from numba.core import event, types
 from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import intrinsic, overload
 
+from grouper.caches import spare_cache
+
 OPTIONS = frozendict(error_model="numpy", no_cfunc_wrapper=True)
 # Called when the first run after installing starts to compile, so that other cores can help.
 on_first_run: ContextVar[Callable[[], None] | None] = ContextVar("on_first_run", default=None)
@@ -28,8 +30,7 @@ def kernel[F: Callable[..., Any]](function: F) -> F:
     without a way in from Python, which is quicker to compile.
     """
     compiled = numba.njit(nogil=True, **OPTIONS)(function)
-    with suppress(RuntimeError):
-        compiled.enable_caching()
+    _enable_caching(compiled)
 
     @wraps(function)
     def call(*args: Any) -> Any:
@@ -48,6 +49,17 @@ def kernel[F: Callable[..., Any]](function: F) -> F:
 
     overload(call, jit_options=dict(OPTIONS), strict=False)(wraps(function)(lambda *_: function))
     return cast(F, call)
+
+
+def _enable_caching(compiled: Any) -> None:
+    """numba keeps machine code beside the source, or else in the user's home. A container may allow neither."""
+    try:
+        compiled.enable_caching()
+    except RuntimeError:
+        if spare := spare_cache():
+            numba.config.CACHE_DIR = str(spare / "numba")
+            with suppress(RuntimeError):
+                compiled.enable_caching()
 
 
 def _lock(path: str, held: ExitStack, wait: bool) -> bool:

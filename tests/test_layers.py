@@ -9,7 +9,7 @@ import grouper
 
 PACKAGE = Path(grouper.__file__).parent
 LAYERS = [
-    ["errors"],
+    ["errors", "caches"],
     ["arguments", "jit"],
     ["model"],
     ["imaging"],

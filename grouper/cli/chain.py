@@ -2,9 +2,7 @@
 
 import logging
 import os
-import signal
 import sys
-import threading
 from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 from pathlib import Path
@@ -14,6 +12,7 @@ import click
 
 from grouper.cli import options
 from grouper.errors import GrouperError, explain
+from grouper.pipeline.batch.stopping import stop_on_signals
 from grouper.pipeline.steps import STEPS, Step, mismatch
 lazy from grouper.pipeline.batch.command import Command, forget_previous, run_command
 lazy from grouper.pipeline.batch.running import Settings
@@ -56,21 +55,15 @@ class Chain(click.Group):
         return super().parse_args(ctx, [*pieces[0], *rest])
 
     def invoke(self, ctx: click.Context) -> None:
+        ctx.call_on_close(stop_on_signals())
         log_to_stderr()
-        log = logging.getLogger("grouper")
-        if threading.current_thread() is threading.main_thread():
-            before = signal.signal(signal.SIGTERM, signal.default_int_handler)
-            ctx.call_on_close(lambda: signal.signal(signal.SIGTERM, before))
         try:
             status = 0 if self._run(ctx) else 1
         except BrokenPipeError:
             raise
         except (GrouperError, OSError, MemoryError) as error:
-            log.error("%s", explain(error))
+            logging.getLogger("grouper").error("%s", explain(error))
             status = 1
-        except KeyboardInterrupt:
-            log.error("interrupted; run this again to finish")
-            status = 130
         ctx.exit(status)
 
     def _run(self, ctx: click.Context) -> bool:

@@ -33,9 +33,9 @@ def finite(_: click.Context, __: click.Parameter, value: float | None) -> float 
     return value
 
 
-def absolute(_: click.Context, __: click.Parameter, name: str | None) -> str | None:
-    """A path that holds in any worker."""
-    return name and str(Path(name).absolute())
+def absolute(_: click.Context, __: click.Parameter, name: str | None) -> Path | None:
+    """A path that holds in any worker. An option of this type counts by its file's content."""
+    return Path(name).absolute() if name else None
 
 
 def _pixel_size(_: click.Context, __: click.Parameter, text: str | None) -> str | None:

@@ -1,5 +1,7 @@
 """`grouper score`."""
 
+from pathlib import Path
+
 import click
 
 from grouper.cli import options
@@ -28,7 +30,7 @@ from grouper.pipeline.steps import Step
     help="What another tool's picture holds. Among objects, 0 is ground.  [default: follows the picture]",
 )
 @options.batch
-def score(inputs: tuple[str, ...], truth: str | None, tolerance: float | None, kind: str | None) -> Request:
+def score(inputs: tuple[str, ...], truth: Path | None, tolerance: float | None, kind: str | None) -> Request:
     """Compare groups with ground truth.
 
     INPUTS are .groups.npz files, or other tools' label images and edge maps; without any, the previous command's

@@ -1,15 +1,17 @@
 """Whole files: digests, and writes that never leave half a file."""
 
 import hashlib
+import json
 import os
 import platform
+import shutil
 import time
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 lazy import psutil
 
@@ -33,6 +35,16 @@ def digest_if_there(path: Path) -> str | None:
     return digest(path) if path.is_file() else None
 
 
+def key(*parts: Any) -> str:
+    """A file name that stands for plain data."""
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]
+
+
+def temporary_in(scratch: Path) -> Path:
+    """A new name for a file or a folder, by which `sweep` can tell whose it is."""
+    return scratch / f".{HOST}-{os.getpid()}-{os.urandom(8).hex()}.tmp"
+
+
 @contextmanager
 def replacing(path: Path, scratch: Path | None = None) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` once it is completely written.
@@ -40,7 +52,7 @@ def replacing(path: Path, scratch: Path | None = None) -> Iterator[BinaryIO]:
     Until then it is in `scratch`: by default a results folder's hidden one, or else beside `path`.
     """
     scratch = scratch or (path.parent / STATE if (path.parent / STATE).is_dir() else path.parent)
-    temporary = scratch / f".{HOST}-{os.getpid()}-{os.urandom(8).hex()}.tmp"
+    temporary = temporary_in(scratch)
     try:
         with temporary.open("xb") as file:
             yield file
@@ -51,17 +63,29 @@ def replacing(path: Path, scratch: Path | None = None) -> Iterator[BinaryIO]:
         temporary.unlink(missing_ok=True)
 
 
-def _alive(process: int) -> bool:
-    try:
-        return bool(psutil.Process(process).status() != psutil.STATUS_ZOMBIE)
-    except psutil.Error as error:
-        return not isinstance(error, psutil.NoSuchProcess)
+def write_record(path: Path, content: bytes) -> None:
+    """Write a file in a subfolder of a results folder's hidden one."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(path, scratch=path.parent.parent) as file:
+        file.write(content)
 
 
-def sweep(scratch: Path) -> None:
-    """Remove the temporary files of writers that were killed."""
+def sweep(scratch: Path, own_too: bool = False) -> None:
+    """Remove the temporary files and folders of writers that were killed, and of this process if it is stopping."""
     for path in scratch.glob(".*-*-*.tmp"):
-        host, process, _ = path.name[1:].split("-", 2)
         with suppress(OSError):
-            if not _alive(int(process)) if host == HOST else time.time() - path.stat().st_mtime > ABANDONED:
-                path.unlink()
+            if _is_abandoned(path, own_too):
+                remove = shutil.rmtree if path.is_dir() else os.unlink
+                remove(path)
+
+
+def _is_abandoned(temporary: Path, own_too: bool) -> bool:
+    host, process, _ = temporary.name[1:].split("-", 2)
+    if host != HOST:
+        return time.time() - temporary.stat().st_mtime > ABANDONED
+    if int(process) == os.getpid():
+        return own_too
+    try:
+        return bool(psutil.Process(int(process)).status() == psutil.STATUS_ZOMBIE)
+    except psutil.Error as error:
+        return isinstance(error, psutil.NoSuchProcess)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from grouper.errors import GrouperError
 from grouper.io.files import replacing
-from grouper.io.results_folder import STATE, relative
+from grouper.io.results_folder import STATE, follow, relative, way_to
 
 WAYS_OUT = "name the files, or use a chain or a pipe"
 
@@ -40,12 +40,13 @@ class Entry:
             record = {}
         if record.get("command") != token:
             raise GrouperError(f"the previous command in {self._folder} left nothing to continue from; {WAYS_OUT}")
-        return [Path(os.path.normpath(self._folder / name)) for name in record["files"]]
+        ways = [relative(follow(way, self._folder), self._folder) for way in record["files"]]
+        return [Path(os.path.normpath(self._folder / way)) for way in ways]
 
     def finish(self, outputs: list[Path]) -> None:
         """Record the end, with the files to continue from: none if the command failed."""
         if outputs:
-            record = {"command": self._token, "files": [relative(path, self._folder) for path in outputs]}
+            record = {"command": self._token, "files": [way_to(path, self._folder) for path in outputs]}
             with replacing(self._outputs) as file:
                 file.write(json.dumps(record).encode())
         self._append("end")

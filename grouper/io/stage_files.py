@@ -5,7 +5,7 @@ import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -64,20 +64,6 @@ def load(path: str | Path) -> Result:
     350
     """
     return load_with_meta(Path(path))[0]
-
-
-class Origin(NamedTuple):
-    """A user's file that a stage file was made from, and the digest that it had then."""
-
-    path: Path
-    sha256: str
-
-
-def origins(path: Path, meta: Meta) -> dict[str, Origin]:
-    """The "source" and the "repulsion" of the stage file at `path`, as far as it has them."""
-    records = {"source": meta["source"], "repulsion": meta["options"].get("group", {}).get("repulsion")}
-    folder = path.resolve().parent
-    return {role: Origin(folder / record["path"], record["sha256"]) for role, record in records.items() if record}
 
 
 def is_stage_file(path: Path) -> bool:

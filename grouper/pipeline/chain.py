@@ -5,16 +5,17 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 from grouper.errors import GrouperError
+from grouper.io.privacy import Viewpoint
 from grouper.io.stage_files import is_stage_file
 from grouper.pipeline.job import Job
 from grouper.pipeline.steps import STEPS, Step
 
 
-def run_steps(path: Path, steps: Sequence[Step], folder: Path) -> Job:
+def run_steps(path: Path, steps: Sequence[Step], folder: Path, viewpoint: Viewpoint) -> Job:
     """Take one file through `steps`, writing under `folder`."""
     if path.exists() and not path.is_file():
         raise GrouperError("not an ordinary file")
-    job = Job(folder, path)
+    job = Job(folder, path, viewpoint)
     first = steps[0].name
     if not STEPS[first].starts or is_stage_file(path):
         job.resume(first)
@@ -23,4 +24,12 @@ def run_steps(path: Path, steps: Sequence[Step], folder: Path) -> Job:
             raise GrouperError(f"another tool's picture can be scored, but `{step.name}` takes our own results")
         run = resolve_name(f"grouper.pipeline.steps.{step.name}:run")
         run(job, **step.options)
+    for file in named_files(steps):
+        if file.is_file() and file not in job.digests:
+            job.digest(file)
     return job
+
+
+def named_files(steps: Sequence[Step]) -> list[Path]:
+    """The files and folders that options name."""
+    return [value for step in steps for value in step.options.values() if isinstance(value, Path)]

@@ -190,4 +190,4 @@ def export(grouping: Groups, path: str | Path, format: str, *, image: Any = None
     content = writer(grouping, image) if row.needs_image else writer(grouping)
     write_export(content, Path(path), suffix)
     if row.if_blank and not content.any():
-        logging.getLogger("grouper").warning("%s: %s", path, row.if_blank)
+        logging.getLogger("grouper").warning("%s: %s", Path(path).name, row.if_blank)

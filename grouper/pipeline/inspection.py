@@ -7,6 +7,7 @@ from typing import Any
 from grouper.errors import GrouperError
 from grouper.io import stage_files
 from grouper.io.files import digest_if_there
+from grouper.io.origins import Origin, find_origin, is_origin_record
 from grouper.io.stage_arrays import READERS
 from grouper.io.suffixes import MATRIX_SUFFIXES, TABLE_SUFFIXES
 from grouper.pipeline.names import shown
@@ -67,7 +68,7 @@ def _stage_file(path: Path) -> dict[str, Any]:
         facts["image"] = f"{elements.shape[1]} x {elements.shape[0]} pixels"
     if elements.pixel:
         facts["pixel size"] = str(elements.pixel)
-    origins = stage_files.origins(path, meta)
+    origins = _origins(path, meta)
     for role, origin in origins.items():
         facts[role] = f"{shown(origin.path)} ({_state(origin)})"
     if meta["options"]:
@@ -77,7 +78,15 @@ def _stage_file(path: Path) -> dict[str, Any]:
     return facts
 
 
-def _state(origin: stage_files.Origin) -> str:
+def _origins(path: Path, meta: stage_files.Meta) -> dict[str, Origin]:
+    """The source, and the files that options name."""
+    records = {"source": meta["source"]}
+    for options in meta["options"].values():
+        records |= options
+    return {role: find_origin(record, path) for role, record in records.items() if is_origin_record(record)}
+
+
+def _state(origin: Origin) -> str:
     now = digest_if_there(origin.path)
     if now is None:
         return "missing"

@@ -2,14 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from grouper.errors import GrouperError, explain
 from grouper.evaluation.totals import Scores
 from grouper.io import stage_files
+from grouper.io.claims import claim_name, stage_name
 from grouper.io.files import digest
-from grouper.io.results_folder import claim_name, relative, stage_name
+from grouper.io.origins import Origin, find_origin, is_origin_record, record_origin
+from grouper.io.privacy import Viewpoint
+from grouper.io.publishing import Writer, publish
 from grouper.model import Result
 from grouper.pipeline.names import shown
 from grouper.pipeline.options import Options
@@ -26,14 +30,16 @@ class Job:
         Where results go.
     path, result
         The file that the next step starts from, and the result in it.
+    viewpoint
+        Says how a path may be spelled in a result.
     name
         The start of every output's name. Each stage adds a word to it.
-    source, source_digest, content
+    origin, content
         The user's file that all this comes from, and its image or matrix once that has been read.
     repulsion, repulsion_content
-        The same for a second matrix.
+        The path and content of a second matrix.
     options
-        Those of each stage so far.
+        Those of each stage so far. One that names a file is an `Origin`.
     digests
         Of every file that was read or written, with None for one that was missed.
     stage_file, products, scores, card
@@ -42,10 +48,10 @@ class Job:
 
     folder: Path
     path: Path
+    viewpoint: Viewpoint
     result: Any = None
     name: str = ""
-    source: Path | None = None
-    source_digest: str = ""
+    origin: Origin | None = None
     content: Any = None
     repulsion: Path | None = None
     repulsion_content: Any = None
@@ -62,6 +68,19 @@ class Job:
         """Whether a stage has run or been loaded. Until then, `path` is a user's file."""
         return self.result is not None
 
+    @property
+    def source(self) -> Path | None:
+        """The user's file that all this comes from."""
+        return self.origin.path if self.origin else None
+
+    def digest(self, path: Path) -> str:
+        """Note a file's digest, which is worked out only once for as long as the file stays as it is."""
+        stamp = _stamp(path)
+        if self._stamps.get(path) != stamp:
+            self._stamps[path] = stamp
+            self.digests[path] = digest(path)
+        return str(self.digests[path])
+
     def read[T](self, path: Path, reader: Callable[[Path], T]) -> T:
         """Read a file and note its digest. That comes second, so that a file past a limit is refused at once."""
         before = _stamp(path)
@@ -71,7 +90,7 @@ class Job:
             if path == self.path:
                 raise
             raise GrouperError(f"{shown(path)}: {explain(error)}") from None
-        self._note(path)
+        self.digest(path)
         if _stamp(path) != before:
             raise GrouperError(f"{shown(path)} changed while it was read")
         return content
@@ -79,8 +98,7 @@ class Job:
     def begin[T](self, reader: Callable[[Path], T]) -> T:
         """Read the job's file as the source of all that follows."""
         content = self.read(self.path, reader)
-        self.source = self.path
-        self.source_digest = str(self.digests[self.path])
+        self.origin = self._origin(self.path)
         self.name = claim_name(self.folder, self.path.stem, self.path)
         return content
 
@@ -89,48 +107,64 @@ class Job:
         self.result, meta = self.read(self.path, stage_files.load_with_meta)
         if reason := mismatch(step, self.result.stage):
             raise GrouperError(reason)
-        self.options = meta["options"]
-        origins = stage_files.origins(self.path, meta)
-        for path, sha256 in origins.values():
-            if not path.is_file():
-                self.digests[path] = None
-            elif self._note(path) != sha256:
-                first = "extract" if "extract" in self.options else "group"
-                raise GrouperError(f"{shown(path)} has changed since this was made; run `grouper {first}` again")
-        if "source" in origins:
-            self.source, self.source_digest = origins["source"]
-        if "repulsion" in origins:
-            self.repulsion = origins["repulsion"].path
+        for name, options in meta["options"].items():
+            files = {option: self._found(value) for option, value in options.items() if is_origin_record(value)}
+            self.options[name] = options | files
+        if meta["source"]:
+            self.origin = self._found(meta["source"])
+            self._check(self.origin)
+        if repulsion := self.options.get("group", {}).get("repulsion"):
+            self.repulsion = repulsion.path
+            self._check(repulsion)
         self.name = stage_name(self.folder, self.path, self.result.stage)
 
     def advance(self, result: Result, step: str, options: Options, words: Sequence[str]) -> None:
         """Save a stage's result under a name that its `words` extend. The next step starts from it."""
         if word := "-".join(filter(None, words)):
             self.name += f".{word}"
-        self.options = self.options | {step: options}
-        source = self.source and {"path": relative(self.source, self.folder), "sha256": self.source_digest}
-        meta = {"source": source, "options": self.options, "parent": self.digests[self.path]}
+        files = {option: self._origin(value) for option, value in options.items() if isinstance(value, Path)}
+        self.options[step] = options | files
+        save = partial(stage_files.save, result, meta=self._meta())
         self.result = result
-        self.path = self.stage_file = self.path_for(result.stage, "npz")
-        stage_files.save(result, self.path, meta)
-        self.digests[self.path] = digest(self.path)
+        self.path = self.stage_file = publish(self.path_for(result.stage, "npz"), save)
+        self.digest(self.path)
 
     def path_for(self, *words: str | None) -> Path:
         """An output's path: the job's name, and those of the words that are not empty."""
         return self.folder / ".".join(filter(None, (self.name, *words)))
 
-    def made(self, path: Path) -> None:
-        """Note a picture or an export."""
+    def publish(self, wanted: Path, write: Writer) -> None:
+        """Have a picture or an export written, under the name `wanted` unless a user's file has it."""
+        path = publish(wanted, write)
         self.products.append(path)
-        self.digests[path] = digest(path)
+        self.digest(path)
 
-    def _note(self, path: Path) -> str | None:
-        """Note a file's digest, which is worked out only once for as long as the file stays as it is."""
-        stamp = _stamp(path)
-        if self._stamps.get(path) != stamp:
-            self._stamps[path] = stamp
-            self.digests[path] = digest(path)
-        return self.digests[path]
+    def _origin(self, path: Path) -> Origin:
+        """A file as it was when it was first read."""
+        return Origin(path, self.digests.get(path) or self.digest(path), self.viewpoint.public(path))
+
+    def _found(self, record: dict[str, str]) -> Origin:
+        origin = find_origin(record, self.path)
+        return origin._replace(name=origin.name or self.viewpoint.public(origin.path))
+
+    def _check(self, origin: Origin) -> None:
+        """Refuse to go on if a file that later steps draw on has changed."""
+        if not origin.path.is_file():
+            self.digests[origin.path] = None
+        elif self.digest(origin.path) != origin.sha256:
+            first = "extract" if "extract" in self.options else "group"
+            raise GrouperError(f"{shown(origin.path)} has changed since this was made; run `grouper {first}` again")
+
+    def _meta(self) -> dict[str, Any]:
+        """How the next stage file was made."""
+
+        def recorded(value: Any) -> Any:
+            return record_origin(value, self.folder) if isinstance(value, Origin) else value
+
+        options = {}
+        for step, chosen in self.options.items():
+            options[step] = {option: recorded(value) for option, value in chosen.items()}
+        return {"source": recorded(self.origin), "options": options, "parent": self.digests[self.path]}
 
 
 def _stamp(path: Path) -> tuple[int, int]:

@@ -1,14 +1,16 @@
 """A batch as a command: what it continues from, what it leaves for the next, its summary and its report."""
 
 import logging
-import os
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from grouper.errors import GrouperError
 from grouper.io.journal import Entry
-from grouper.io.results_folder import STATE, relative
+from grouper.io.privacy import Viewpoint
+from grouper.io.publishing import publish
+from grouper.io.results_folder import STATE, follow
 from grouper.pipeline.batch import records
 from grouper.pipeline.batch.inputs import Input, expand
 from grouper.pipeline.batch.running import Settings, run_batch
@@ -64,9 +66,9 @@ def run_command(command: Command) -> bool:
         if _is_several(command, tally):
             tally.sum_up(command.steps)
         if "report" in names:
-            command.show(_report(folder, tally, [], whole=False))
+            command.show(_report(command, tally, [], whole=False))
         if not tally.failures:
-            finished = [folder / outcome.last for _, outcome in tally.outcomes]
+            finished = [follow(outcome.last, folder) for _, outcome in tally.outcomes]
     finally:
         entry.finish(finished)
     return not tally.failures
@@ -96,7 +98,7 @@ def _run(command: Command) -> Tally:
         total = None
     if total and total > MANY:
         steps = [Step("report", {"small": True}) if step.name == "report" else step for step in steps]
-    tally = Tally(command.settings.folder, total, command.show)
+    tally = Tally(command.settings.folder, total, command.show, Viewpoint.of(command.named))
     run_batch(files, steps, command.settings, tally)
     if command.has_inputs and not tally.outcomes:
         log.info("there were no inputs")
@@ -114,25 +116,20 @@ def _report_alone(command: Command) -> bool:
     folder = command.settings.folder
     whole = not command.has_inputs
     folders = [folder] if whole else [path for path in command.named if path.is_dir()]
-    earlier = sorted(
-        (os.path.normpath(relative(path, Path.cwd())), cause)
-        for place in folders
-        for path, cause in records.failures(place)
-    )
+    earlier = sorted(failure for place in folders for failure in records.failures(place, Viewpoint.of()))
     if whole:
         command = command._replace(named=sorted(folder.glob("*.groups.npz")))
         if not command.named and not earlier:
             raise GrouperError(f"{folder}: there are no groups to report; `grouper run` makes them")
     (folder / STATE).mkdir(parents=True, exist_ok=True)
     tally = _run(command)
-    command.show(_report(folder, tally, earlier, whole))
+    command.show(_report(command, tally, earlier, whole))
     return not tally.failures
 
 
-def _report(folder: Path, tally: Tally, earlier: list[tuple[str, str]], whole: bool) -> Path:
+def _report(command: Command, tally: Tally, earlier: list[records.Failure], whole: bool) -> Path:
     """Write the page. Only that of the whole folder has a plain name, so that no other takes its place."""
-    shown = [outcome.last or str(path) for path, outcome in tally.outcomes]
-    path = folder / ("report.html" if whole else f"report-{records.key(shown)[:8]}.html")
+    name = "report.html" if whole else f"report-{tally.batch_hash(command.steps)}.html"
     cards = [outcome.card for _, outcome in tally.outcomes if outcome.card]
-    write_report(path, cards, earlier + tally.failures)
-    return path
+    failures = [(failure.name, failure.cause) for failure in earlier + tally.failures]
+    return publish(command.settings.folder / name, partial(write_report, cards=cards, failures=failures))

@@ -28,7 +28,7 @@ EXPORTS = tuple(
     for suffix in (row.suffix, row.wide_suffix or row.suffix)
     for kind in row.writers
 )
-SUMMARY = re.compile(r"summary-[0-9a-f]{8}\.csv")
+SUMMARY = re.compile(r"summary-[0-9a-f]{8}(\.new\d*)?\.csv")
 
 
 def expand(inputs: Iterable[Path], step: Step) -> Iterator[Input]:

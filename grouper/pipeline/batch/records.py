@@ -2,13 +2,23 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from grouper.io.files import digest_if_there, replacing
-from grouper.io.results_folder import STATE, relative
+from grouper.io.files import digest_if_there, key, write_record
+from grouper.io.privacy import Viewpoint
+from grouper.io.results_folder import STATE, follow, way_to
+from grouper.pipeline.steps import Step
+
+
+class Failure(NamedTuple):
+    """An input that failed, with its name and the cause as a report may show them."""
+
+    path: Path
+    name: str
+    cause: str
 
 
 @cache
@@ -19,54 +29,65 @@ def code_digest() -> str:
     return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()
 
 
-def key(*parts: Any) -> str:
-    """A name for plain data."""
-    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]
+def spelled_steps(steps: Sequence[Step], spell: Callable[[Path], str]) -> list[Step]:
+    """The steps as plain data, with the paths among their options spelled by `spell`."""
+    plain = []
+    for name, options in steps:
+        files = {option: spell(value) for option, value in options.items() if isinstance(value, Path)}
+        plain.append(Step(name, options | files))
+    return plain
 
 
 def remember(folder: Path, name: str, outcome: dict[str, Any], digests: dict[Path, str | None]) -> None:
     """Record an outcome with the digest of every file that it read or wrote."""
-    files = {relative(path, folder): value for path, value in digests.items()}
-    _write(folder / STATE / "done" / name, {"outcome": outcome, "files": files})
+    files = {way_to(path, folder): value for path, value in digests.items()}
+    _write(folder / STATE / "outcomes" / name, {"outcome": outcome, "files": files})
 
 
 def recall(folder: Path, name: str) -> dict[str, Any] | None:
     """A recorded outcome, if none of its files has changed."""
-    record = _read(folder / STATE / "done" / name)
+    record = _read(folder / STATE / "outcomes" / name)
     if not record:
         return None
-    unchanged = all(digest_if_there(folder / path) == value for path, value in record["files"].items())
+    unchanged = all(digest_if_there(follow(way, folder)) == value for way, value in record["files"].items())
     return record["outcome"] if unchanged else None
 
 
-def mark(folder: Path, path: Path, cause: str | None) -> None:
-    """Record why an input failed or, without a cause, that it no longer does."""
-    place = relative(path, folder)
-    record = folder / STATE / "failed" / key(place)
-    if cause is None:
-        record.unlink(missing_ok=True)
-    else:
-        _write(record, {"path": place, "cause": cause})
+def mark_failed(folder: Path, path: Path, name: str, cause: str) -> None:
+    """Record why an input failed. `name` and `cause` are fit for a report."""
+    way = way_to(path, folder)
+    _write(folder / STATE / "failed" / key(way), {"path": way, "name": name, "cause": cause})
 
 
-def failures(folder: Path) -> Iterator[tuple[Path, str]]:
-    """Each input that failed when it was last tried, and why."""
-    for path in (folder / STATE).glob("failed/[!.]*"):
-        if record := _read(path):
-            yield folder.resolve() / record["path"], record["cause"]
+def mark_mended(folder: Path, path: Path) -> None:
+    """Record that an input no longer fails."""
+    (folder / STATE / "failed" / key(way_to(path, folder))).unlink(missing_ok=True)
+
+
+def failures(folder: Path, viewpoint: Viewpoint) -> Iterator[Failure]:
+    """Each input that failed when it was last tried."""
+    for _, record in _failure_records(folder):
+        path = follow(record["path"], folder)
+        # The records of 0.2.0 have no name, and their causes hold absolute paths.
+        yield Failure(path, record.get("name") or viewpoint.public(path), viewpoint.scrub(record["cause"]))
 
 
 def forget_missing(folder: Path) -> None:
     """Drop the failures of inputs that are no longer there."""
-    for path, _ in failures(folder):
-        if not path.exists():
-            mark(folder, path, None)
+    for file, record in _failure_records(folder):
+        path = follow(record["path"], folder)
+        if not path.exists() or record["path"] != way_to(path, folder):
+            file.unlink(missing_ok=True)
+
+
+def _failure_records(folder: Path) -> Iterator[tuple[Path, dict[str, str]]]:
+    for file in (folder / STATE).glob("failed/[!.]*"):
+        if record := _read(file):
+            yield file, record
 
 
 def _write(path: Path, record: dict[str, Any]) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(path, scratch=path.parent.parent) as file:
-        file.write(json.dumps(record).encode())
+    write_record(path, json.dumps(record).encode())
 
 
 def _read(path: Path) -> Any:

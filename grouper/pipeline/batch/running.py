@@ -3,16 +3,19 @@
 from collections import deque
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from grouper.errors import GrouperError
+from grouper.io.claims import Reservations
 from grouper.io.files import sweep
-from grouper.io.results_folder import STATE, reserve_name
+from grouper.io.results_folder import STATE
 from grouper.pipeline.batch import records, workers
+from grouper.pipeline.batch.cluster import cluster
 from grouper.pipeline.batch.inputs import Input
+from grouper.pipeline.batch.stopping import on_stop
 from grouper.pipeline.batch.tally import Tally
 from grouper.pipeline.batch.task import Outcome, Task, failure
 from grouper.pipeline.steps import STEPS, Step
@@ -41,9 +44,9 @@ class _Teller:
         self._waiting: deque[Future[None]] = deque()
         self._stopped = False
 
-    def add(self, path: Path, wait: workers.Wait) -> None:
+    def add(self, path: Path, name: str, wait: workers.Wait) -> None:
         """Tell an input's outcome after all earlier ones. Raises what went wrong in telling those."""
-        self._waiting.append(self._thread.submit(self._tell, path, wait))
+        self._waiting.append(self._thread.submit(self._tell, path, name, wait))
         while self._waiting and (self._waiting[0].done() or len(self._waiting) > AHEAD):
             self._waiting.popleft().result()
 
@@ -60,24 +63,28 @@ class _Teller:
         """End the thread."""
         self._thread.shutdown(cancel_futures=True)
 
-    def _tell(self, path: Path, wait: workers.Wait) -> None:
+    def _tell(self, path: Path, name: str, wait: workers.Wait) -> None:
         if self._stopped:
             return
         try:
             outcome = wait()
             if not self._stopped:
-                self._record(path, outcome)
+                self._record(path, name, outcome)
         except BaseException:
             self.stop()
             raise
 
-    def _record(self, path: Path, outcome: Outcome) -> None:
-        self._tally.add(path, outcome)
+    def _record(self, path: Path, name: str, outcome: Outcome) -> None:
+        self._tally.add(path, name, outcome)
         if outcome.disk_full:
             raise GrouperError(f"{self._folder}: the disk is full; make room, and run this again to finish")
-        if self._marks_failures:
-            cause = outcome.message if outcome.status == "failed" else None
-            records.mark(self._folder, path, cause)
+        if not self._marks_failures:
+            return
+        if outcome.status == "failed":
+            viewpoint = self._tally.viewpoint
+            records.mark_failed(self._folder, path, viewpoint.public(path), viewpoint.scrub(outcome.message))
+        else:
+            records.mark_mended(self._folder, path)
 
 
 def run_batch(files: Iterable[Input], steps: Sequence[Step], settings: Settings, tally: Tally) -> None:
@@ -85,14 +92,16 @@ def run_batch(files: Iterable[Input], steps: Sequence[Step], settings: Settings,
     folder = settings.folder
     makes_stages = any(STEPS[step.name].makes for step in steps)
     teller = _Teller(tally, folder, marks_failures=makes_stages)
+    reservations = Reservations(folder)
+    code = records.code_digest()
+    tidy = partial(sweep, folder / STATE, own_too=True)
     try:
-        with _workers(settings, tally.total) as submit:
+        with on_stop(tidy), _workers(settings, tally.total) as submit, on_stop(teller.stop):
             try:
                 for path, error in files:
-                    with suppress(OSError):
-                        reserve_name(folder, path)
-                    task = Task(path.absolute(), folder.absolute(), steps, settings.force, records.code_digest())
-                    teller.add(path, partial(failure, error, path) if error else submit(task))
+                    name = _reserve(reservations, path)
+                    task = Task(path.absolute(), folder.absolute(), steps, settings.force, code, tally.viewpoint)
+                    teller.add(path, name, partial(failure, error, path) if error else submit(task))
                 teller.finish()
             finally:
                 teller.stop()
@@ -102,9 +111,17 @@ def run_batch(files: Iterable[Input], steps: Sequence[Step], settings: Settings,
         sweep(folder / STATE)
 
 
+def _reserve(reservations: Reservations, path: Path) -> str:
+    """The name of an input's results. If it cannot be had, the input's own task will say why."""
+    try:
+        return reservations.reserve(path)
+    except OSError:
+        return path.name
+
+
 def _workers(settings: Settings, total: int | None) -> AbstractContextManager[workers.Submit]:
     if settings.scheduler:
-        return workers.cluster(settings.scheduler)
+        return cluster(settings.scheduler)
     jobs = settings.jobs or workers.cores()
     if jobs == 1 or total == 1:
         return workers.here()

@@ -6,11 +6,15 @@ import os
 from collections.abc import Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from grouper.caches import give_matplotlib_a_cache
 from grouper.errors import GrouperError, explain
-from grouper.io.results_folder import relative
+from grouper.io.files import key
+from grouper.io.privacy import Viewpoint
+from grouper.io.results_folder import way_to
 from grouper.pipeline.batch import records
 from grouper.pipeline.steps import Step
 lazy from grouper.pipeline import warm_up
@@ -28,11 +32,12 @@ class Task(NamedTuple):
     steps: Sequence[Step]
     force: bool
     code: str
+    viewpoint: Viewpoint
 
 
 @dataclass
 class Outcome:
-    """What became of an input, as plain data. Paths are relative to the results folder.
+    """What became of an input, as plain data. Paths are ways from the results folder.
 
     `message` sums up the result or gives the cause of failure, and `last` is the file to continue from.
     """
@@ -62,12 +67,13 @@ def work(task: Task) -> Outcome:
     try:
         if task.code != records.code_digest():
             raise GrouperError("its worker has another version of grouper")
-        key = records.key(relative(task.path, task.folder), task.path.name, task.steps, task.code)
-        if not task.force and (known := records.recall(task.folder, key)):
+        name = _record_name(task)
+        if not task.force and (known := records.recall(task.folder, name)):
             return replace(Outcome(**known), status="up to date")
         outcome, digests = _run(task)
         outcome.notes = notes
-        records.remember(task.folder, key, vars(outcome), digests)
+        public = replace(outcome, notes=[task.viewpoint.scrub(note) for note in notes])
+        records.remember(task.folder, name, vars(public), digests)
         return outcome
     except Exception as error:  # No file may end a batch of thousands.
         logging.getLogger("grouper").debug("failed", exc_info=True)
@@ -76,15 +82,21 @@ def work(task: Task) -> Outcome:
         _notes.reset(token)
 
 
+def _record_name(task: Task) -> str:
+    """Stands for all that decides a task's results, apart from what its files hold."""
+    way = partial(way_to, folder=task.folder)
+    return key(way(task.path), task.path.name, records.spelled_steps(task.steps, way), task.code)
+
+
 def _run(task: Task) -> tuple[Outcome, dict[Path, str | None]]:
     """The outcome, and the digests of the files that went into it or came out."""
     warm_up.expect(task.steps)
-    job = run_steps(task.path, task.steps, task.folder)
+    job = run_steps(task.path, task.steps, task.folder, task.viewpoint)
     outcome = Outcome(
         "done",
         message=summary(job.result) if job.stage_file else "",
         printed=[path.name for path in (job.stage_file, *job.products) if path],
-        last=relative(job.path, task.folder),
+        last=way_to(job.path, task.folder),
         figures=counts(job.result) if job.has_result else {},
         scores=job.scores,
         card=job.card,
@@ -105,6 +117,7 @@ def set_up_process() -> None:
     """Settings for any process that runs tasks."""
     # Nothing here gains from BLAS threads, and starting them costs time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    give_matplotlib_a_cache()
     log = logging.getLogger("grouper")
     log.addFilter(_hold)
     log.setLevel(log.level or logging.INFO)

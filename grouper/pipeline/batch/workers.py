@@ -1,6 +1,5 @@
-"""Where tasks run: here, in other processes, or on a Dask cluster. Each gives a way to wait for an outcome."""
+"""Where tasks run: here, or in other processes. Each gives a way to wait for an outcome."""
 
-import logging
 import os
 import signal
 import threading
@@ -11,9 +10,7 @@ from typing import Any
 lazy import multiprocessing
 lazy from multiprocessing import resource_tracker
 
-lazy import distributed
-
-from grouper.errors import GrouperError
+from grouper.pipeline.batch.stopping import on_stop
 from grouper.pipeline.batch.task import Outcome, Task, log_to_stderr, work
 
 type Wait = Callable[[], Outcome]
@@ -42,7 +39,7 @@ def processes(count: int) -> Iterator[Submit]:
     """Up to `count` others. Each has a thread of its own here, so a death costs only the task that it had."""
     context = multiprocessing.get_context("spawn")
     own = threading.local()
-    lock = threading.Lock()
+    lock = threading.RLock()
     started: list[Any] = []
     closed = False
 
@@ -71,17 +68,22 @@ def processes(count: int) -> Iterator[Submit]:
                 own.line = None
         return Outcome("failed", KILLED)
 
-    threads = ThreadPoolExecutor(count)
-    try:
-        yield lambda task: threads.submit(run, task).result
-    finally:
+    def kill() -> None:
+        nonlocal closed
         with lock:
             closed = True
-        threads.shutdown(wait=False, cancel_futures=True)
         for process in started:
             process.kill()
         for process in started:
             process.join()
+
+    threads = ThreadPoolExecutor(count)
+    try:
+        with on_stop(kill):
+            yield lambda task: threads.submit(run, task).result
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)
+        kill()
 
 
 def _serve(line: Any) -> None:
@@ -90,42 +92,3 @@ def _serve(line: Any) -> None:
     with suppress(EOFError, ConnectionError):
         while True:
             line.send(work(line.recv()))
-
-
-@contextmanager
-def cluster(address: str) -> Iterator[Submit]:
-    """The workers of a Dask scheduler. They must see the same files at the same paths."""
-    try:
-        dask: Any = distributed
-    except ImportError:
-        raise GrouperError(
-            "--scheduler needs Dask; install grouper with its extra, as in pip install '.[dask]'"
-        ) from None
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
-    try:
-        client = dask.Client(address, timeout=5, set_as_default=False)
-    except OSError, ValueError, TypeError:
-        raise GrouperError(f"{address}: no Dask scheduler answers there") from None
-
-    def submit(task: Task) -> Wait:
-        try:
-            future = client.submit(work, task, pure=False)
-        except RuntimeError:
-            raise GrouperError(f"{address}: the scheduler has gone; run this again to finish") from None
-
-        def wait() -> Outcome:
-            try:
-                outcome: Outcome = future.result()
-            except dask.KilledWorker:
-                return Outcome("failed", KILLED)
-            except Exception as error:  # Dask raises many types when a cluster goes away or cannot load a task.
-                cause = " ".join(f"{type(error).__name__}: {error}".split())[:200]
-                raise GrouperError(f"{address}: the cluster failed ({cause}); run this again to finish") from None
-            return outcome
-
-        return wait
-
-    with client:
-        if not client.nthreads():
-            logging.getLogger("grouper").info("waiting for a worker to join %s", address)
-        yield submit

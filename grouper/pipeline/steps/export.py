@@ -1,5 +1,7 @@
 """The step that writes groups for other programs."""
 
+from functools import partial
+
 from grouper.model import with_pixel_size
 from grouper.pipeline.formats import FORMATS, ending, export, formats_for, suffix_for
 from grouper.pipeline.job import Job
@@ -14,5 +16,4 @@ def run(job: Job, format: str | None, pixel_size: str | None) -> None:
     suffix = suffix_for(format, len(found))
     path = job.path_for(spelled("pixel", pixel_size), ending(format, suffix, found.kind))
     image = backdrop(job) if FORMATS[format].needs_image else None
-    export(found, path, format, image=image)
-    job.made(path)
+    job.publish(path, partial(export, found, format=format, image=image))

@@ -1,12 +1,10 @@
 """The step from an affinity, or from a user's matrix, to groups."""
 
 from functools import partial
-from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
 from grouper.errors import GrouperError
-from grouper.io.results_folder import relative
 from grouper.pipeline.job import Job
 from grouper.pipeline.methods import FILTERS, METHODS, READING, Use, default_method
 from grouper.pipeline.names import spelled
@@ -34,12 +32,10 @@ def run(job: Job, method: str | None, **options: Any) -> None:
     if kind == "network":
         job.content = job.begin(partial(read_network, options=options))
     if "repulsion" in given:
-        job.repulsion = Path(given["repulsion"])
+        job.repulsion = given["repulsion"]
         arguments["repulsion"] = read_repulsion(job, options)
-        # The file's name and its record stand for the repulsion by its content.
-        sha256 = str(job.digests[job.repulsion])
-        given["repulsion"] = sha256[:10]
-        options["repulsion"] = {"path": relative(job.repulsion, job.folder), "sha256": sha256}
+        # The result's name stands for the repulsion by its content.
+        given["repulsion"] = job.digest(given["repulsion"])[:10]
 
     found = resolve_name(use.function)(job.content if kind == "network" else job.result, **arguments)
     if limits:

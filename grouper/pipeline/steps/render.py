@@ -1,5 +1,7 @@
 """The step that draws a result."""
 
+from functools import partial
+
 from grouper.pipeline.job import Job
 from grouper.pipeline.sources import backdrop
 from grouper.render.drawing import draw
@@ -11,5 +13,5 @@ def run(job: Job, format: str, dpi: int | None, image: bool, view: str | None) -
     words = [view and f"{view}-view", f"{dpi}dpi" if dpi else "", "" if image else "no-image"]
     path = job.path_for(*words, job.result.stage, format)
     source = backdrop(job) if image else None
-    save_picture(draw(job.result, source, view=view), path, dpi)
-    job.made(path)
+    figure = draw(job.result, source, view=view)
+    job.publish(path, partial(save_picture, figure, dpi=dpi))

@@ -8,14 +8,13 @@ from typing import Any
 from grouper.errors import GrouperError
 from grouper.evaluation.agreement import score, score_picture
 from grouper.evaluation.answers import kind_of
-from grouper.io.files import replacing
 from grouper.io.suffixes import IMAGE_SUFFIXES
 from grouper.io.truths import find_truth, read_truth
 from grouper.pipeline.job import Job
 from grouper.pipeline.names import shown, spelled
 
 
-def run(job: Job, truth: str | None, tolerance: float | None, kind: str | None) -> None:
+def run(job: Job, truth: Path | None, tolerance: float | None, kind: str | None) -> None:
     """Write the scores of our own groups or, if the job has none, of another tool's picture."""
     if job.has_result:
         if kind:
@@ -29,18 +28,17 @@ def run(job: Job, truth: str | None, tolerance: float | None, kind: str | None) 
 
     # Groups that were saved from Python have no source, so their own stem names the truth.
     source = job.source or job.path.with_name(job.name.partition(".")[0])
-    truth_file = find_truth(source, Path(truth) if truth else None)
+    truth_file = find_truth(source, truth)
     labels = job.read(truth_file, reader)
     try:
         job.scores = scorer(labels, tolerance)
     except GrouperError as error:
         raise GrouperError(f"{shown(truth_file)}: {error}") from None
 
-    truth_word = truth and f"truth_{str(job.digests[truth_file])[:8]}"
+    truth_word = f"truth_{job.digest(truth_file)[:8]}" if truth else ""
     path = job.path_for(kind, truth_word, spelled("tolerance", tolerance), "score.json")
-    with replacing(path) as file:
-        file.write(f"{json.dumps(job.scores.figures)}\n".encode())
-    job.made(path)
+    text = f"{json.dumps(job.scores.figures)}\n"
+    job.publish(path, lambda draft: draft.write_bytes(text.encode()))
 
 
 def _read_picture(path: Path) -> Any:
