@@ -21,6 +21,7 @@ lazy from grouper.grouping.networks import group_network, partition_network, rei
 lazy from grouper.grouping.partitions import partition
 lazy from grouper.grouping.superpixels import extract_regions
 lazy from grouper.io.edgelet_tables import read_table
+lazy from grouper.io.features import read_features
 lazy from grouper.io.images import read_image
 lazy from grouper.io.matrices import read_matrix
 lazy from grouper.io.stage_files import load, save
@@ -97,6 +98,7 @@ __all__ = [
     "partition",
     "partition_network",
     "phase_groups",
+    "read_features",
     "read_image",
     "read_matrix",
     "read_table",

@@ -1,22 +1,23 @@
 """Users' matrices, as NumPy, SciPy, MATLAB and Matrix Market save them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, BinaryIO
-lazy from io import BytesIO
 
 import numpy as np
 from scipy import sparse
-lazy from scipy.io import loadmat, mminfo, mmread, whosmat
+lazy from scipy.io import loadmat, whosmat
 lazy from scipy.io.matlab import MatReadError
 
 from grouper.arguments import checks_arguments
 from grouper.errors import GrouperError
 from grouper.io.arrays import npy_header
 from grouper.io.files import DAMAGE
-from grouper.io.matrix_tables import read_matrix_table
-from grouper.io.suffixes import IMAGE_SUFFIXES
+from grouper.io.suffixes import GRAPH_SUFFIXES, IMAGE_SUFFIXES, format_suffix
 from grouper.model.networks import Network, check_shape
+lazy from grouper.io.networks.graph_files import is_networkx_list, read_graph, read_networkx_list
+lazy from grouper.io.networks.market import read_market
+lazy from grouper.io.networks.tables import read_network_table
 
 PICKLED = "it holds Python objects, not numbers; save a sparse matrix with scipy.sparse.save_npz"
 DAMAGED = "the file is truncated or damaged"
@@ -29,7 +30,7 @@ def read_matrix(path: str | Path) -> Network:
     Parameters
     ----------
     path
-        A .npy, .npz, .mtx or .mat file, or a text table.
+        A .npy, .npz, .mtx, .mat, .graphml or .gml file, or a table in text, a workbook or Parquet.
 
     Returns
     -------
@@ -41,11 +42,19 @@ def read_matrix(path: str | Path) -> Network:
     True
     """
     path = Path(path)
-    reader = READERS.get(path.suffix.lower())
-    if path.suffix.lower() in IMAGE_SUFFIXES:
+    suffix = format_suffix(path)
+    if suffix in IMAGE_SUFFIXES:
         raise GrouperError("an image is not a matrix; use `grouper run`, or start with `grouper extract`")
-    if reader is None:
-        return read_matrix_table(path)
+    if suffix in READERS:
+        return _read_arrays(path, READERS[suffix])
+    if suffix == ".mtx":
+        return read_market(path)
+    if suffix in GRAPH_SUFFIXES:
+        return read_graph(path)
+    return read_networkx_list(path) if is_networkx_list(path) else read_network_table(path)
+
+
+def _read_arrays(path: Path, reader: Callable[[BinaryIO], Network]) -> Network:
     with path.open("rb") as file:
         if not file.peek(1):
             raise GrouperError("the file is empty")
@@ -101,21 +110,6 @@ def _mat(file: BinaryIO) -> Network:
     return Network(_checked(content[key]), np.array(names) if names else None)
 
 
-def _mtx(file: BinaryIO) -> Network:
-    content = file.read()
-    try:
-        rows, columns, entries, layout, *_ = mminfo(BytesIO(content))
-        check_shape((rows, columns), dense=layout == "array")
-        if entries > 2 * len(content):
-            raise GrouperError(DAMAGED)
-        return Network(mmread(BytesIO(content), spmatrix=False))
-    except GrouperError:
-        raise
-    except (ValueError, OverflowError) as error:
-        hint = "; indices start at 1 and end at the stated size" if "out of bounds" in str(error) else ""
-        raise GrouperError(f"not a whole Matrix Market file ({str(error).rstrip('.').lower()}){hint}") from None
-
-
 def _the_matrix(shapes: Mapping[str, tuple[int, ...]]) -> str:
     """The name of the one square array among a file's variables, with scalars counted last."""
     planes = [name for name, shape in shapes.items() if len(shape) == 2 and min(shape) > 1]
@@ -135,4 +129,4 @@ def _checked(matrix: Any) -> Any:
 
 
 NOT_NUMBERS = ("char", "cell", "struct", "object", "function", "opaque")
-READERS = frozendict({".npy": _npy, ".npz": _npz, ".mat": _mat, ".mtx": _mtx})
+READERS = frozendict({".npy": _npy, ".npz": _npz, ".mat": _mat})

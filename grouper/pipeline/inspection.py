@@ -9,7 +9,7 @@ from grouper.io import stage_files
 from grouper.io.files import digest_if_there
 from grouper.io.origins import Origin, find_origin, is_origin_record
 from grouper.io.stage_arrays import READERS
-from grouper.io.suffixes import MATRIX_SUFFIXES, TABLE_SUFFIXES
+from grouper.io.suffixes import MATRIX_SUFFIXES, TABLE_SUFFIXES, format_suffix
 from grouper.pipeline.names import shown
 from grouper.pipeline.options import flag, given_options
 from grouper.render.wording import summary
@@ -20,7 +20,7 @@ lazy from grouper.io.matrices import read_matrix
 
 def describe(path: Path) -> dict[str, Any]:
     """Facts about a stage file, or about an input as grouper reads it."""
-    suffix = path.suffix.lower()
+    suffix = format_suffix(path)
     if stage_files.is_stage_file(path):
         return _stage_file(path)
     if suffix not in (*TABLE_SUFFIXES, *MATRIX_SUFFIXES, ".edges", ".edgelist"):

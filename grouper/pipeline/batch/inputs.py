@@ -8,7 +8,7 @@ from pathlib import Path
 
 from grouper.errors import GrouperError
 from grouper.io.results_folder import STAGED, STATE
-from grouper.io.suffixes import IMAGE_SUFFIXES, MATRIX_SUFFIXES
+from grouper.io.suffixes import IMAGE_SUFFIXES, NETWORK_SUFFIXES
 from grouper.pipeline.elements import ELEMENTS
 from grouper.pipeline.formats import FORMATS, ending
 from grouper.pipeline.steps import STEPS, Step
@@ -18,7 +18,7 @@ type Input = tuple[Path, Exception | None]
 
 # What a step takes besides stage files: its name, and its suffixes.
 OTHERS = frozendict(
-    group=("matrices", (*MATRIX_SUFFIXES, ".csv", ".tsv")),
+    group=("matrices", NETWORK_SUFFIXES),
     score=("pictures", (*IMAGE_SUFFIXES, ".npy")),
 )
 PICTURES = tuple(f".{stage}.png" for stage in STEPS["render"].takes)

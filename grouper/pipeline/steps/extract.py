@@ -5,7 +5,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 from grouper.errors import GrouperError
-from grouper.io.suffixes import MATRIX_SUFFIXES, TABLE_SUFFIXES
+from grouper.io.suffixes import MATRIX_SUFFIXES, TABLE_SUFFIXES, format_suffix
 from grouper.model import Result, with_pixel_size
 from grouper.pipeline.elements import DEFAULT_ELEMENTS, ELEMENTS
 from grouper.pipeline.job import Job
@@ -17,7 +17,7 @@ lazy from grouper.io.edgelet_tables import read_table
 
 def run(job: Job, **options: Any) -> None:
     """Find or read the elements, and save them."""
-    suffix = job.path.suffix.lower()
+    suffix = format_suffix(job.path)
     if suffix in MATRIX_SUFFIXES and suffix not in ELEMENTS[options["elements"]].suffixes:
         raise GrouperError("not an image or a table of edgelets; a matrix goes straight to `grouper group`")
     if suffix in TABLE_SUFFIXES:

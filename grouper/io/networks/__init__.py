@@ -1,0 +1,1 @@
+"""Networks in tables and other text: edge lists, matrices, Matrix Market, and the files of graph libraries."""
