@@ -44,6 +44,7 @@ lazy from grouper.model import (
 lazy from grouper.model.networks import Network
 lazy from grouper.pipeline.formats import export
 lazy from grouper.pipeline.measures import edgelet_affinity, relate
+lazy from grouper.pipeline.train import Training, train
 lazy from grouper.render.drawing import draw
 lazy from grouper.solvers.baselines import baseline_groups
 lazy from grouper.solvers.ess import ess_groups
@@ -71,6 +72,7 @@ __all__ = [
     "Relations",
     "RidgeGraph",
     "Segmentation",
+    "Training",
     "baseline_groups",
     "certify",
     "clique_groups",
@@ -111,5 +113,6 @@ __all__ = [
     "score_picture",
     "select",
     "synthesize",
+    "train",
     "with_pixel_size",
 ]

@@ -16,11 +16,12 @@ from grouper.cli.report import report
 from grouper.cli.run import run
 from grouper.cli.score import score
 from grouper.cli.synth import synth
+from grouper.cli.train import train
 
 
 @click.group(
     cls=Chain,
-    commands=[run, extract, affinity, group, render, export, score, report, info, synth, completion],
+    commands=[run, extract, affinity, group, render, export, score, report, train, info, synth, completion],
     subcommand_metavar="COMMAND [ARGS]... [COMMAND [ARGS]...]...",
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )

@@ -11,6 +11,7 @@ lazy from click.shell_completion import CompletionItem
 from grouper.errors import GrouperError
 from grouper.io.results_folder import DEFAULT
 from grouper.pipeline.steps import STEPS
+lazy from grouper.imaging.network import load_model
 lazy from grouper.model.units import plainly
 
 
@@ -36,6 +37,14 @@ def finite(_: click.Context, __: click.Parameter, value: float | None) -> float 
 def absolute(_: click.Context, __: click.Parameter, name: str | None) -> Path | None:
     """A path that holds in any worker. An option of this type counts by its file's content."""
     return Path(name).absolute() if name else None
+
+
+def _model(_: click.Context, __: click.Parameter, name: str | None) -> Path | None:
+    """A bad model is refused once, and not for each input."""
+    if name is None:
+        return None
+    load_model(name)
+    return Path(name).absolute()
 
 
 def _pixel_size(_: click.Context, __: click.Parameter, text: str | None) -> str | None:
@@ -77,6 +86,13 @@ polarity = click.option(
     type=click.Choice(["auto", "dark", "bright"]),
     help="Ridges: the kind of curve to find.  [default: auto]",
 )
+model = click.option(
+    "--model",
+    type=click.Path(readable=False),
+    metavar="FILE",
+    callback=_model,
+    help="A model from `grouper train`.  [default: the built-in one]",
+)
 page = click.option("--page", type=click.IntRange(min=1), metavar="N", help="The page of an image.  [default: 1]")
 scale = click.option(
     "--scale",
@@ -97,7 +113,7 @@ groups = click.option(
 
 def extracting[F: Callable[..., Any]](command: F) -> F:
     """The options of `extract` that `run` has too."""
-    for option in reversed((scale, detail, polarity, page, pixel_size, angle_unit)):
+    for option in reversed((model, scale, detail, polarity, page, pixel_size, angle_unit)):
         command = option(command)
     return command
 

@@ -13,7 +13,7 @@ from grouper.elements.levels import Level, merged, placed, reduced, resized, sca
 from grouper.elements.profiles import blurs, contrasts, profiles
 from grouper.errors import GrouperError
 from grouper.imaging.intensity import no_data, normalised
-from grouper.imaging.network import ModelLike, evidence
+from grouper.imaging.network import ModelLike, evidence, load_model
 from grouper.imaging.planes import blur
 from grouper.imaging.scales import checked
 from grouper.model import MAX_EDGELETS, MAX_PIXELS, Bools, Edgelets, Floats
@@ -73,6 +73,7 @@ def extract_edgelets(
     if detail not in DETAILS:
         raise GrouperError(f"the detail must be normal or fine, not {detail!r}")
     pixels, _ = checked(image, scale, MAX_PIXELS)
+    scale = scale or load_model(model).scale
     scales = scales_of(pixels.shape, RATIO) if scale is None else [scale]
     planes = normalised(pixels, scales[0])
     missing = no_data(pixels)

@@ -10,7 +10,7 @@ from scipy import ndimage
 from grouper.arguments import checks_arguments
 from grouper.elements.basins import basins, seams
 from grouper.imaging.intensity import no_data, normalised
-from grouper.imaging.network import ModelLike, evidence
+from grouper.imaging.network import ModelLike, evidence, load_model
 from grouper.imaging.scales import checked
 from grouper.model import Floats, Fragments, Ints
 from grouper.model.limits import MAX_PIXELS
@@ -52,7 +52,7 @@ def extract_fragments(image: ArrayLike, *, scale: float | None = None, model: Mo
     (303, 384)
     """
     pixels, _ = checked(image, scale, MAX_PIXELS)
-    scale = scale or 1.0
+    scale = scale or load_model(model).scale or 1.0
     maps = _read(pixels, scale, model)
     maps = Maps(*(_enlarged(one, pixels.shape) for one in maps))
     if (missing := no_data(pixels)) is not None:

@@ -40,7 +40,7 @@ ELEMENTS = frozendict(
             "grouper.elements.boundaries:extract_edgelets",
             "pieces of boundary",
             gives="boundaries",
-            options=("detail",),
+            options=("detail", "model"),
             from_tables=True,
         ),
         "ridges": Element(
@@ -71,6 +71,7 @@ ELEMENTS = frozendict(
             "grouper.elements.fragments:extract_fragments",
             "parts of separate objects, such as cells or grains",
             gives="fragments",
+            options=("model",),
         ),
         "bars": Element(
             "grouper.elements.bars:extract_bars",

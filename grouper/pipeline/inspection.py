@@ -71,6 +71,8 @@ def _stage_file(path: Path) -> dict[str, Any]:
     origins = _origins(path, meta)
     for role, origin in origins.items():
         facts[role] = f"{shown(origin.path)} ({_state(origin)})"
+    if model := meta.get("model"):
+        facts.setdefault("model", f"{model['name']} ({model['sha256'][:8]})")
     if meta["options"]:
         facts["command"] = _command(meta["options"], {role: shown(origin.path) for role, origin in origins.items()})
     facts["written by"] = f"grouper {meta['version']}, in format {meta['format']}"

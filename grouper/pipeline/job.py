@@ -38,6 +38,8 @@ class Job:
         The user's file that all this comes from, and its image or matrix once that has been read.
     repulsion, repulsion_content
         The path and content of a second matrix.
+    model
+        The name and digest of the network's weights, if the image was read through the network.
     options
         Those of each stage so far. One that names a file is an `Origin`.
     digests
@@ -55,6 +57,7 @@ class Job:
     content: Any = None
     repulsion: Path | None = None
     repulsion_content: Any = None
+    model: dict[str, str] | None = None
     options: dict[str, Options] = field(default_factory=dict)
     digests: dict[Path, str | None] = field(default_factory=dict)
     stage_file: Path | None = None
@@ -110,6 +113,7 @@ class Job:
         for name, options in meta["options"].items():
             files = {option: self._found(value) for option, value in options.items() if is_origin_record(value)}
             self.options[name] = options | files
+        self.model = meta.get("model")
         if meta["source"]:
             self.origin = self._found(meta["source"])
             self._check(self.origin)
@@ -164,7 +168,12 @@ class Job:
         options = {}
         for step, chosen in self.options.items():
             options[step] = {option: recorded(value) for option, value in chosen.items()}
-        return {"source": recorded(self.origin), "options": options, "parent": self.digests[self.path]}
+        return {
+            "source": recorded(self.origin),
+            "model": self.model,
+            "options": options,
+            "parent": self.digests[self.path],
+        }
 
 
 def _stamp(path: Path) -> tuple[int, int]:

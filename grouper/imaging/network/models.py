@@ -30,16 +30,26 @@ class Model:
     name: str
     arrays: Mapping[str, np.ndarray]
     about: Mapping[str, Any]
+    sha256: str = ""  # Of the file that it was read from.
 
     @property
     def families(self) -> list[str]:
         """The families of maps that it gives."""
         return [family for family in FAMILIES if f"{family}.mix2.weight" in self.arrays]
 
+    @property
+    def scale(self) -> float | None:
+        """For a model from `grouper train`, how many times smaller its images were read."""
+        return self.about.get("scale")
+
     @cached_property
     def operations(self) -> NumpyOperations:
         """What runs it."""
         return NumpyOperations(self.arrays)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write it to a file."""
+        Path(path).write_bytes(model_bytes(self.arrays, self.about))
 
 
 type ModelLike = Model | str | os.PathLike[str] | None
@@ -52,15 +62,17 @@ def model_bytes(arrays: Mapping[str, np.ndarray], about: Mapping[str, Any]) -> b
     return file.getvalue()
 
 
-def model_record(path: str | os.PathLike[str]) -> dict[str, str]:
-    """What a result records of the model file that made it."""
-    with Path(path).open("rb") as file:
-        return {"name": Path(path).name, "sha256": hashlib.file_digest(file, "sha256").hexdigest()}
+def model_record(path: str | os.PathLike[str] | None) -> dict[str, str]:
+    """What a result records of the model file that made it, or of the shipped weights for None."""
+    model = load_model(path)
+    return {"name": model.name, "sha256": model.sha256}
 
 
 def _check_weights(model: Model) -> None:
     if not model.families:
         raise ValueError("no decoder")
+    if model.scale is not None and not 1 <= model.scale < 1000:
+        raise ValueError("scale")
     for name in layers_of(model.families):
         layer = LAYERS[name]
         shapes = {"weight": (layer.outputs, layer.size, layer.size, layer.inputs), "bias": (layer.outputs,)}
@@ -77,9 +89,12 @@ def _read(path: Path, stamp: tuple[int, int]) -> Model:
         with zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > _MOST_BYTES:
                 raise ValueError("too large")
-        with np.load(path, allow_pickle=False) as file:
+        content = path.read_bytes()
+        with np.load(io.BytesIO(content), allow_pickle=False) as file:
             about = json.loads(str(file["about"]))
-            model = Model(path.name, {name: file[name] for name in file if name != "about"}, about)
+            arrays = {name: file[name] for name in file if name != "about"}
+        name = "built-in" if path == SHIPPED else path.name
+        model = Model(name, arrays, about, hashlib.sha256(content).hexdigest())
         if about["format"] == FORMAT:
             _check_weights(model)
             return model

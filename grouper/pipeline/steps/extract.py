@@ -12,6 +12,7 @@ from grouper.pipeline.job import Job
 from grouper.pipeline.names import spelled
 from grouper.pipeline.options import Options, given_options
 from grouper.pipeline.sources import read_pixels
+lazy from grouper.imaging.network import model_record
 lazy from grouper.io.edgelet_tables import read_table
 
 
@@ -45,6 +46,10 @@ def _from_image(job: Job, options: Options) -> tuple[Result, list[str]]:
     job.content = job.begin(partial(read_pixels, page=options["page"]))
     elements = resolve_name(row.function)(job.content, scale=options["scale"], **own)
 
+    if "model" in row.options:
+        job.model = model_record(options["model"])
+    if "model" in own:
+        own["model"] = job.digest(own["model"])[:8]
     words = [spelled("page", options["page"])]
     words += [spelled(option, value) for option, value in own.items()]
     if name != DEFAULT_ELEMENTS:
