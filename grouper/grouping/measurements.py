@@ -12,7 +12,7 @@ from grouper.geometry.pixel_shapes import Moments, Pixels
 from grouper.imaging.sampling import intensities
 from grouper.model import Bools, Contour, Contours, Floats, Objects, Segmentation
 from grouper.model.arrays import as_array
-from grouper.model.units import pixel_of
+from grouper.model.units import pixel_of, unit_of
 
 type Columns = dict[str, np.ndarray]
 
@@ -47,7 +47,7 @@ def measure(found: Contours | Objects | Segmentation, image: Any = None) -> Colu
     columns: Columns = {"label": np.arange(1, len(found) + 1)}
     columns |= _of_contours(found) if isinstance(found, Contours) else _of_labels(found)
     columns["evidence"] = found.scores
-    columns["unit"] = np.full(len(found), pixel_of(found.elements).unit or ("px" if found.elements.from_image else ""))
+    columns["unit"] = np.full(len(found), unit_of(found.elements))
     if image is not None:
         channels, names = _channels(image, found.elements.shape)
         parts = _contour_pixels(found) if isinstance(found, Contours) else pixel_shapes.labelled_pixels(found.labels)

@@ -76,6 +76,13 @@ def pixel_of(elements: Any) -> PixelSize:
     return elements.pixel or PixelSize(1)
 
 
+def unit_of(elements: Any) -> str:
+    """The unit of their lengths. It is "" for a table's own, and for a pixel's size that was given without one."""
+    if elements.pixel and elements.pixel != PixelSize(1, aspect=elements.pixel.aspect):
+        return str(elements.pixel.unit)
+    return "px" if elements.from_image else ""
+
+
 def plainly(text: str) -> str:
     """One spelling for all that state the same size."""
     sides, unit = _sides_and_unit(text)

@@ -158,6 +158,13 @@ def ending(format: str, suffix: str, kind: str) -> str:
     return f"{kind if has_shapes else 'members'}.{suffix}"
 
 
+def content_of(found: Groups, format: str, image: Any) -> Any:
+    """An export's text, bytes or pixels."""
+    row = FORMATS[format]
+    writer = resolve_name(row.writers[found.kind])
+    return writer(found, image) if row.needs_image else writer(found)
+
+
 @checks_arguments
 def export(grouping: Groups, path: str | Path, format: str, *, image: Any = None) -> None:
     """Write groups for other programs.
@@ -186,8 +193,7 @@ def export(grouping: Groups, path: str | Path, format: str, *, image: Any = None
     suffix = suffix_for(format, len(grouping))
     if Path(path).suffix.lower() == f".{row.suffix}" != f".{suffix}":
         raise GrouperError(f"{len(grouping):,} groups do not fit a .{row.suffix} file; end its name in .{suffix}")
-    writer = resolve_name(row.writers[grouping.kind])
-    content = writer(grouping, image) if row.needs_image else writer(grouping)
+    content = content_of(grouping, format, image)
     write_export(content, Path(path), suffix)
     if row.if_blank and not content.any():
         logging.getLogger("grouper").warning("%s: %s", Path(path).name, row.if_blank)

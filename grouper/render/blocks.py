@@ -22,8 +22,7 @@ MOST_OVERLAPPING = 30
 
 def draw_blocks(grouping: Grouping | Partition, matrix: Any = None) -> Figure:
     """A figure of the groups in their order and then the ground. Without `matrix` it shows the weights alone."""
-    overlapping = isinstance(grouping, Grouping) and grouping.overlap is not None
-    groups = grouping.members()[: MOST_OVERLAPPING if overlapping else None]
+    groups = _shown(grouping)
     grouped = np.concatenate([np.zeros(0, int), *(nodes for nodes, _ in groups)])
     order = np.r_[grouped, np.setdiff1d(np.arange(len(grouping.labels)), grouped)]
     stops = np.cumsum([0, *(len(nodes) for nodes, _ in groups)])
@@ -39,8 +38,7 @@ def draw_blocks(grouping: Grouping | Partition, matrix: Any = None) -> Figure:
     certified = grouping.status[: len(groups)] != "nash"
     visible = np.diff(stops) * 400 >= total
     for chosen, style in ((visible & certified, "solid"), (visible & ~certified, (0, (2, 1)))):
-        a, b = stops[:-1][chosen], stops[1:][chosen]
-        squares = np.array([[a, a], [a, b], [b, b], [b, a], [a, a]]).transpose(2, 0, 1)
+        squares = _squares(stops)[chosen]
         width = 1.6 if len(groups) < 40 else 0.7
         axes.add_collection(LineCollection(list(squares), colors=colours[chosen], linewidths=width, linestyles=style))
     _draw_weights(beside, np.concatenate([[], *(w for _, w in groups)]), colours.repeat(np.diff(stops), axis=0), total)
@@ -62,6 +60,22 @@ def draw_blocks(grouping: Grouping | Partition, matrix: Any = None) -> Figure:
         remark = " from front to back" if (grouping.status == "ordered").any() else ""
     axes.set_title(f"{shown} group{'' if len(grouping) == 1 else 's'}{remark}", size=10)
     return figure
+
+
+def block_corners(figure: Figure, grouping: Grouping | Partition) -> Floats:
+    """For each group that a drawn figure of `draw_blocks` shows, a ring round its block, in pixels from below left."""
+    squares = _squares(np.cumsum([0, *(len(nodes) for nodes, _ in _shown(grouping))]))
+    return np.asarray(figure.axes[0].transData.transform(squares.reshape(-1, 2)).reshape(squares.shape))
+
+
+def _shown(grouping: Grouping | Partition) -> list[tuple[Ints, Floats]]:
+    overlapping = isinstance(grouping, Grouping) and grouping.overlap is not None
+    return grouping.members()[: MOST_OVERLAPPING if overlapping else None]
+
+
+def _squares(stops: Ints) -> Ints:
+    a, b = stops[:-1], stops[1:]
+    return np.array([[a, a], [a, b], [b, b], [b, a], [a, a]]).transpose(2, 0, 1)
 
 
 def _label(name: str) -> str:

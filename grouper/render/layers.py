@@ -28,7 +28,7 @@ def backdrop(axes: Axes, image: np.ndarray) -> None:
     show_picture(axes, pale.astype(np.uint8), height, width)
 
 
-def _dashes(edgelets: Edgelets) -> Floats:
+def dashes(edgelets: Edgelets) -> Floats:
     """Each edgelet as a short segment."""
     _, _, width, height = edgelets.extent
     length: Any = 0.7 * max(width, height) / np.sqrt(600 + 2 * len(edgelets))
@@ -54,13 +54,13 @@ def edgelets(axes: Axes, shown: Edgelets) -> None:
     """Every edgelet, darker where it is stronger."""
     strength = shown.strength / (shown.strength.max(initial=0) or 1)
     colours = np.c_[np.tile([0.05, 0.05, 0.3], (len(shown), 1)), 0.25 + 0.75 * strength]
-    _add(axes, _dashes(shown), colors=colours, linewidths=_pen(shown))
+    _add(axes, dashes(shown), colors=colours, linewidths=_pen(shown))
 
 
 def links(axes: Axes, affinity: Affinity) -> None:
     """The links over their edgelets, as opaque as they are strong."""
     scene, visible = affinity.edgelets, affinity.link_weight > 0.03
-    _add(axes, _dashes(scene), colors="0.55", linewidths=0.7 * _pen(scene))
+    _add(axes, dashes(scene), colors="0.55", linewidths=0.7 * _pen(scene))
     colours = np.c_[np.tile([0.75, 0.0, 0.15], (int(visible.sum()), 1)), np.sqrt(affinity.link_weight[visible])]
     _add(axes, scene.xy[affinity.link_ends[visible] // 2], colors=colours, linewidths=1.3 * _pen(scene))
 
@@ -68,7 +68,7 @@ def links(axes: Axes, affinity: Affinity) -> None:
 def bars(axes: Axes, shown: Edgelets, colours: Floats, width: float | None = None) -> None:
     """Every edgelet in a colour of its own."""
     width = width or min(35 / np.sqrt(len(shown) + 1), 3) + 0.3
-    _add(axes, _dashes(shown), colors=colours, linewidths=width, capstyle="round")
+    _add(axes, dashes(shown), colors=colours, linewidths=width, capstyle="round")
 
 
 def relations(axes: Axes, shown: Relations) -> None:
@@ -91,7 +91,7 @@ def groups(axes: Axes, grouping: Contours, *, with_clutter: bool) -> None:
     scene = grouping.edgelets
     if with_clutter:
         colours = [colour_of(label) if label else "0.65" for label in grouping.labels]
-        _add(axes, _dashes(scene), colors=colours, linewidths=0.8 * _pen(scene))
+        _add(axes, dashes(scene), colors=colours, linewidths=0.8 * _pen(scene))
     pen = _pen(scene)
     stretches = [
         (bridged, points, colour_of(contour.label), (0.9 + 1.4 * min(contour.salience, 1)) * pen)

@@ -8,7 +8,7 @@ import numpy as np
 from grouper.geometry.outlines import outlines
 from grouper.geometry.pixel_shapes import moments
 from grouper.model import Contour, Contours, Floats, Grouping, Groups, Objects, Partition, Segmentation
-from grouper.model.units import pixel_of
+from grouper.model.units import pixel_of, unit_of
 
 CERTIFICATE = ("status", "reason", "cohesiveness", "margin")
 
@@ -54,11 +54,11 @@ def contour_figures(found: Contours, contour: Contour) -> Figures:
 def caption(found: Contours, contour: Contour) -> str:
     """A contour's main figures in words."""
     figures = contour_figures(found, contour)
+    unit = unit_of(found.edgelets)
     words = [f"salience {contour.salience:.3g}"]
     for name, power in (("length", ""), ("area", "\N{SUPERSCRIPT TWO}"), ("width", "")):
         if figures.get(name):
-            unit = f" {figures['unit']}{power}" if "unit" in figures else ""
-            words.append(f"{name} {figures[name]:.4g}{unit}")
+            words.append(f"{name} {figures[name]:.4g}" + (unit and f" {unit}{power}"))
     return ", ".join(words)
 
 
