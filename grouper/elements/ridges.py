@@ -1,47 +1,45 @@
-"""Edgelets along the centres of thin curves: in an image, or in another detector's map of edges."""
+"""Edgelets along the centre lines of cracks, vessels, roots and fibres, from the network's maps."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from grouper.arguments import checks_arguments
-from grouper.elements.context import HOPELESS, reconsider
-from grouper.elements.edges import MAGNITUDE, WEAKEST
-from grouper.elements.scales import CROWDED, coarse_to_fine, placed
-from grouper.elements.spacing import SPACING
-from grouper.elements.valleys import Valleys, blocks
+from grouper.elements.crests import Crests, along_chains, evenly_spaced
+from grouper.elements.levels import placed, reduced, scales_of
+from grouper.elements.reading import bands, clear_of_rims, strongest
+from grouper.elements.ridge_choice import FAINTEST, Reading, chosen
+from grouper.elements.ridge_profiles import measured
 from grouper.errors import GrouperError
-from grouper.imaging.perceptron import fitted
-from grouper.imaging.planes import light, opponent_planes
+from grouper.imaging.intensity import no_data, normalised
+from grouper.imaging.network import ModelLike, evidence, load_model
 from grouper.imaging.scales import checked
-from grouper.model import Edgelets, Floats
+from grouper.model import MAX_EDGELETS, MAX_PIXELS, Edgelets, Floats
 
-SIGNS = frozendict({"dark": 1, "bright": -1})
-# Fainter edgelets are kept than for boundaries, since they carry a crack through its gaps.
-FAINTEST = 0.08
-# A third of the valleys in grain are shallower than this, and next to none of those on curves.
-SHALLOWEST = 2 * WEAKEST
-# Curves narrower than this many cells may be finer than they look, and those past the second figure split in two.
-RESOLVED, WIDEST = 2.3, 12.5
-# Fewer likely edgelets than this are no curve.
-SEEN = 20
+SIGNS = frozendict(dark=-1, bright=1)
+# Each level is this many times smaller than the last.
+RATIO = 2.0
 
 
 @checks_arguments
-def extract_ridges(image: ArrayLike, *, polarity: str | None = None, scale: float | None = None) -> Edgelets:
-    """Find edgelets along thin curves, such as cracks, membranes or fibres, with the width at each.
+def extract_ridges(
+    image: ArrayLike, *, polarity: str | None = None, scale: float | None = None, model: ModelLike = None
+) -> Edgelets:
+    """Find edgelets along the centre lines of cracks, vessels, roots or fibres, with the width at each.
 
     Parameters
     ----------
-    image : (height, width) or (height, width, 3)
-        Any real type and range.
+    image : (height, width) or (height, width, channels)
+        Any real type and range. NaN is no data.
     polarity
-        "dark" or "bright" curves. By default, whichever the image shows more of; the result's `shade` says which.
+        "dark" or "bright" lines. By default, whichever the image has more evidence of; the result's `shade` says which.
     scale
-        Read the image this many times smaller. By default a large image is reduced, and then read in more detail
-        until its curves are resolved.
+        Read the image only this many times smaller; coordinates stay in its own pixels. By default it is read at full
+        size and at smaller ones, and each ridge is taken from the size that shows it best.
+    model
+        A model from `train`, or its path, in the place of the one that ships.
 
     Returns
     -------
@@ -56,64 +54,47 @@ def extract_ridges(image: ArrayLike, *, polarity: str | None = None, scale: floa
     """
     if polarity not in (None, *SIGNS):
         raise GrouperError(f"the polarity must be dark or bright, not {polarity!r}")
-    pixels, finest = checked(image, scale)
-
-    def read(scale: float, before: Edgelets | None) -> Edgelets:
-        plane = light(opponent_planes(pixels, scale))
-        settled = polarity or (before.shade if before is not None and _sure(before) > 50 else None)
-        found = [_ridges(plane, shade, pixels.shape, scale) for shade in ([settled] if settled else SIGNS)]
-        return max(found, key=lambda pair: pair[1])[0]
-
-    return _resolved(pixels, scale, finest, read)
+    pixels, _ = checked(image, scale, MAX_PIXELS)
+    return chosen(read_levels(pixels, [polarity] if polarity else list(SIGNS), scale, model))
 
 
-def _ridges(plane: Floats, shade: str, shape: tuple[int, ...], scale: float) -> tuple[Edgelets, float]:
-    """The edgelets of one shade, and the depth that the sure ones add up to."""
-    valleys = Valleys(SIGNS[shade] * plane)
-    strength, kept = np.zeros(len(valleys.points)), []
-    for block in blocks(np.flatnonzero(valleys.points[:, MAGNITUDE] > SHALLOWEST)):
-        features = valleys.features(block)
-        strength[block] = fitted("ridges")(features)
-        kept.append(features[:, strength[block] > HOPELESS])
-    hopeful = strength > HOPELESS
-    strength[hopeful] = reconsider(
-        fitted("ridges.context"), valleys.points[hopeful], np.hstack(kept), strength[hopeful]
-    )
-    edgelets = _select(valleys, strength, FAINTEST, shape, scale)
-    return replace(edgelets, shade=shade), float(strength**4 @ valleys.points[:, MAGNITUDE])
+def read_levels(
+    pixels: np.ndarray, shades: Sequence[str] = tuple(SIGNS), scale: float | None = None, model: ModelLike = None
+) -> list[list[Reading]]:
+    """For each shade, what the network sees at each scale from the finest up."""
+    scale = scale or load_model(model).scale
+    scales = scales_of(pixels.shape, RATIO) if scale is None else [scale]
+    planes = normalised(pixels, scales[0])
+    missing = no_data(pixels)
+
+    found: dict[str, list[Reading]] = {shade: [] for shade in shades}
+    for each in scales:
+        if each > scales[0]:
+            planes = reduced(planes, RATIO)
+        cells = planes.shape[1:]
+        for shade, (crests, estimate) in _read(planes, shades, model).items():
+            seen = measured(planes, SIGNS[shade], crests, estimate)
+            # The network's reflection at the frame, and the filling of gaps, turn any slope there into a ridge.
+            real = ~seen.absent & clear_of_rims(crests, cells, missing, seen.width / 2)
+            crests = crests._replace(xy=seen.xy, strength=crests.strength * real)
+            kept = strongest(crests, FAINTEST, MAX_EDGELETS - sum(len(level.edgelets) for level in found[shade]))
+            plain = placed(crests.subset(kept), cells, pixels.shape, each)
+            edgelets = replace(plain, kind="ridges", width=each * seen.width[kept], shade=shade)
+            found[shade].append(Reading(edgelets, crests.chain[kept], seen.clarity[kept]))
+    return list(found.values())
 
 
-def _select(valleys: Valleys, strength: Floats, least: float, shape: tuple[int, ...], scale: float) -> Edgelets:
-    points = valleys.points[strength > least]
-    edgelets = Edgelets.from_arrays(*placed(points, valleys.shape, shape), strength[strength > least])
-    width = scale * valleys.widths(points)
-    return replace(edgelets, spacing=SPACING * scale, shape=(shape[0], shape[1]), width=width, kind="ridges")
+def _read(planes: Floats, shades: Sequence[str], model: ModelLike) -> dict[str, tuple[Crests, Floats]]:
+    """For each shade, the crests of a level and the network's estimate of the width at each."""
+    parts: dict[str, list[tuple[Floats, ...]]] = {shade: [] for shade in shades}
+    for band in bands(planes):
+        maps = evidence(band.planes, ["ridge_width", *(f"{shade}_ridge" for shade in shades)], model)
+        for shade in shades:
+            parts[shade].append(band.crest_pixels(maps[f"{shade}_ridge"], FAINTEST, maps["ridge_width"]))
 
-
-def _sure(edgelets: Edgelets) -> float:
-    """The length of likely curves, in spacings."""
-    return float(edgelets.strength[edgelets.strength > 0.5].sum())
-
-
-def _resolved(
-    image: np.ndarray, scale: float | None, finest: float, read: Callable[[float, Edgelets | None], Edgelets]
-) -> Edgelets:
-    """Read in less detail if the curves are too wide, or in more while they are too thin and not lost in grain."""
-    scales = coarse_to_fine(image, scale, finest)
-    found = read(current := next(scales), None)
-    if scale is None and _width(found, 0.75) > WIDEST * current:
-        return read(2 * current, found)
-    for scale in scales:
-        if len(found) >= CROWDED or _width(found, 0.25) > RESOLVED * current:
-            break
-        finer = read(scale, found)
-        if _sure(found) > SEEN and _sure(finer) * scale < 0.7 * _sure(found) * current:
-            break
-        found, current = finer, scale
+    found = {}
+    for shade in shades:
+        xy, tangent, heights, widths = map(np.concatenate, zip(*parts[shade], strict=True))
+        crests, source = evenly_spaced(xy, tangent, heights, planes.shape[1:])
+        found[shade] = crests, along_chains(widths[source, 0], crests.chain, 2)
     return found
-
-
-def _width(edgelets: Edgelets, quantile: float) -> float:
-    """A quantile of the likely edgelets' widths, or 0 if no curve is seen."""
-    assert edgelets.width is not None
-    return float(np.quantile(edgelets.width[edgelets.strength > 0.5], quantile)) if _sure(edgelets) > SEEN else 0.0

@@ -12,11 +12,12 @@ lazy import shapely
 
 from grouper.arguments import checks_arguments
 from grouper.errors import GrouperError
-from grouper.model import Contours, Floats, Ints
+from grouper.model import Contour, Contours, Floats, Ints
 from grouper.model.arrays import pieces
 
 # Coordinates are rounded to this share of a pixel, which makes cutting exact.
 GRID = 2.0**-10
+OVERSHOOT = 16 * GRID
 # A stretch from a junction is a part of that junction unless it is longer than this many spacings,
 # and than this many widths of the widest ridge there.
 LEAST_SPACINGS = 2.0
@@ -135,8 +136,18 @@ def ridge_graph(found: Contours) -> RidgeGraph:
 
 def _cut(found: Contours) -> np.ndarray:
     """The contours as shapely lines that touch only at their ends."""
-    whole = [contour.points for contour in found.contours if contour.length > 2 * GRID]
+    whole = [_overshooting(contour) for contour in found.contours if contour.length > 2 * GRID]
     return _joined(shapely.get_parts(shapely.union_all(shapely.MultiLineString(whole), grid_size=GRID)))
+
+
+def _overshooting(contour: Contour) -> Floats:
+    """A contour's points, with bridged ends taken just past the line that they meet. Rounding cannot part the two."""
+    points = contour.points.copy()
+    for end, behind in ((0, 1), (-1, -2)):
+        step = points[end] - points[behind]
+        if contour.bridged[end] and not contour.closed and step.any():
+            points[end] += OVERSHOOT * step / np.linalg.norm(step)
+    return points
 
 
 def _joined(lines: np.ndarray) -> np.ndarray:

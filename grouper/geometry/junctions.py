@@ -1,47 +1,125 @@
-"""Branches meet the curves that they lead to. An edgelet has only two links, so grouping stops just short."""
+"""Branches meet the ridges that they lead to. An edgelet has only two links, so grouping stops just short of a fork.
+
+A bridge needs evidence: the two ridges touch, or faint edgelets lie all along it. Points here are x + iy.
+"""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from scipy.spatial import KDTree
 
-from grouper.model import Contour, Floats
+from grouper.model import Complexes, Contour, Edgelets, Floats
 
-# A tip reaches this many spacings ahead, but no more than this share of its own length.
-REACH, SHARE = 8.0, 0.5
-# A step to the side costs this many steps ahead.
-ASIDE = 1.6
-# A contour this many spacings from a tip is met in any direction.
-TOUCHING = 1.8
+# A tip reaches this many spacings beyond the widths of the two ridges.
+REACH = 8.0
+# A step to the side costs this many steps ahead, and a bridge turns by at most this many radians from its contour.
+ASIDE = 2.5
+SHARPEST = 1.1
+# A tip's heading is taken over this many spacings.
+HEADING = 5.0
+# An edgelet is evidence for what lies within its half width and this many spacings: along it, and across it.
+ALONG, ACROSS = 1.0, 0.3
+# The most pixels between the points at which a contour can be met.
+STEP = 1.0
 
 
-def meet(contours: list[Contour], spacing: float, shape: tuple[int, int]) -> tuple[Contour, ...]:
-    """Bridge from each open end to the nearest other contour ahead of it. An end on the frame runs on unseen."""
-    points = np.concatenate([contour.points for contour in contours])
-    owner = np.repeat(np.arange(len(contours)), [len(contour.points) for contour in contours])
-    tree, contours = KDTree(points), list(contours)
-    met: dict[tuple[int, int], Floats] = {}
-    for index, contour in enumerate(tuple(contours)):
-        reach = min(REACH * spacing, SHARE * contour.length)
-        for end in () if contour.closed or len(contour.points) < 4 else (0, -1):
-            tip, behind = contour.points[end], contour.points[-4 if end else 3]
-            if min(*tip, *(shape[::-1] - tip - 1)) < spacing:
-                continue
-            near = np.array(tree.query_ball_point(tip, reach), int)
-            near = near[owner[near] != index]
-            heading = complex(*(tip - behind))
-            offset = (points[near] - tip) @ [1, 1j] * heading.conjugate() / (abs(heading) or 1)
-            ahead = (offset.real > 0.5 * abs(offset.imag)) | (abs(offset) < TOUCHING * spacing)
-            cost = np.where(ahead, np.hypot(offset.real, ASIDE * offset.imag), np.inf)
-            if not len(near) or cost.min() > reach:
-                continue
-            best = near[cost.argmin()]
-            # Two ends that face each other need one bridge.
-            if np.linalg.norm(tip - met.get((owner[best], index), np.inf)) > 2 * spacing:
-                met[index, owner[best]] = points[best]
-                line, flags = contours[index].points, contours[index].bridged
-                line = np.insert(line, len(line) if end else 0, points[best], axis=0)
-                contours[index] = replace(
-                    contour, points=line, bridged=np.insert(flags, len(flags) if end else 0, True)
-                )
-    return tuple(contours)
+class Tip(NamedTuple):
+    """An open end of a contour: 0 for its first point, and -1 for its last."""
+
+    contour: int
+    end: int
+    place: complex
+    heading: complex
+    reach: float
+
+
+class _Scene:
+    """The contours as closely spaced points, and the edgelets that may bear a bridge out."""
+
+    def __init__(self, contours: list[Contour], edgelets: Edgelets) -> None:
+        assert edgelets.width is not None
+        self.lines = [_resampled(contour.points) for contour in contours]
+        sizes = [len(line) for line in self.lines]
+        self.points = np.concatenate(self.lines)
+        self.owner = np.repeat(np.arange(len(sizes)), sizes)
+        self._first = np.cumsum([0, *sizes])
+        self._tree = KDTree(_xy(self.points))
+        self._edgelets = KDTree(edgelets.xy)
+        self._spacings, self._widths = edgelets.spacings, edgelets.width
+        self._places, self._angles = edgelets.xy @ [1, 1j], edgelets.angle
+
+    def tip(self, contour: int, end: int) -> Tip:
+        """One end of a contour."""
+        inward = self.lines[contour][:: -1 if end else 1]
+        own = self._edgelets.query(_xy(inward[0]))[1]
+        behind = inward[min(round(HEADING * self._spacings[own] / STEP), len(inward) - 1)]
+        heading = np.sign(inward[0] - behind)
+        return Tip(contour, end, inward[0], heading, REACH * self._spacings[own] + 2 * self._widths[own])
+
+    def target(self, tip: Tip, without: list[int]) -> int | None:
+        """The point that a tip leads to, if there is evidence for one. It is on none of the contours `without`."""
+        near = np.array(self._tree.query_ball_point(_xy(tip.place), tip.reach), int)
+        own_point = self._first[tip.contour + 1] - 1 if tip.end else self._first[tip.contour]
+        just_behind = (self.owner[near] == tip.contour) & (abs(near - own_point) * STEP < 3 * tip.reach)
+        near = near[~just_behind & ~np.isin(self.owner[near], without)]
+        if not len(near):
+            return None
+
+        offset = (self.points[near] - tip.place) * tip.heading.conjugate()
+        cost = np.hypot(offset.real, ASIDE * offset.imag)
+        ahead = abs(np.angle(offset)) < SHARPEST
+        if ahead.any():
+            best = int(near[ahead][cost[ahead].argmin()])
+            if self._borne_out(tip.place, self.points[best]):
+                return best
+        # A tip that lies on another ridge meets it in any direction.
+        nearest = int(near[abs(offset).argmin()])
+        own = self._edgelets.query(_xy(self.points[nearest]))[1]
+        return nearest if abs(offset).min() < self._widths[own] / 2 + self._spacings[own] else None
+
+    def _borne_out(self, start: complex, stop: complex) -> bool:
+        """Whether all of a straight bridge lies on ridges, however faint."""
+        path = np.linspace(start, stop, int(abs(stop - start) / STEP) + 2)
+        near = self._edgelets.query(_xy(path), min(8, len(self._widths)))[1]
+        offset = (path[:, None] - self._places[near]) * np.exp(-1j * self._angles[near])
+        half, spacing = self._widths[near] / 2, self._spacings[near]
+        covered = (abs(offset.real) < half + ALONG * spacing) & (abs(offset.imag) < half + ACROSS * spacing)
+        return bool(covered.any(axis=1).all())
+
+
+def meet(contours: list[Contour], edgelets: Edgelets) -> tuple[Contour, ...]:
+    """The contours, each open end bridged to the ridge that it leads to."""
+    scene = _Scene(contours, edgelets)
+    met = list(contours)
+    landings: list[list[tuple[int, complex]]] = [[] for _ in contours]
+    for index, contour in enumerate(contours):
+        if contour.closed or len(contour.points) < 3:
+            continue
+        for end in (0, -1):
+            tip = scene.tip(index, end)
+            # Two ends that face each other need only one bridge.
+            joined = [other for other, place in landings[index] if abs(place - tip.place) < tip.reach / 3]
+            target = scene.target(tip, joined)
+            if target is not None:
+                landings[scene.owner[target]].append((index, scene.points[target]))
+                met[index] = _extended(met[index], end, scene.points[target])
+    return tuple(met)
+
+
+def _xy(points: Complexes | complex) -> Floats:
+    return np.stack([np.asarray(points).real, np.asarray(points).imag], axis=-1)
+
+
+def _resampled(points: Floats) -> Complexes:
+    """Points on a polyline, at most `STEP` apart, from its first to its last."""
+    corners = points @ [1, 1j]
+    along = np.r_[0, abs(np.diff(corners)).cumsum()]
+    return np.asarray(np.interp(np.linspace(0, along[-1], int(along[-1] / STEP) + 2), along, corners))
+
+
+def _extended(contour: Contour, end: int, point: complex) -> Contour:
+    """A contour with a bridge from one end to a point."""
+    if end == 0:
+        return replace(contour, points=np.vstack([_xy(point), contour.points]), bridged=np.r_[True, contour.bridged])
+    return replace(contour, points=np.vstack([contour.points, _xy(point)]), bridged=np.r_[contour.bridged, True])

@@ -46,11 +46,11 @@ def trace(affinity: Affinity, labels: Ints, salience: Floats) -> tuple[Contour, 
     exits, starts = longest_chains(partner, labels, len(salience))
     points, bridged, index = _bridge(xy[exits // 2], outward[exits], starts, spacing[exits // 2])
     if (shape := affinity.edgelets.shape) is not None:
-        # An image's edge runs on past its last edgelet; a thin line, whose cap was dropped, a little further.
+        # An image's curve runs on past its last edgelet.
         tips = np.r_[starts[:-1], starts[1:] - 1]
         ends = np.r_[exits[starts[:-1]] ^ 1, exits[starts[1:] - 1]]
         tips, ends = tips[partner[ends] < 0], ends[partner[ends] < 0]
-        overhang = np.where(affinity.edgelets.polarity[ends // 2] == 0, 0.8, 0.4) * spacing[ends // 2]
+        overhang = 0.4 * spacing[ends // 2]
         points[index[tips]] += overhang[:, None] * outward[ends]
         np.clip(points, -0.5, np.subtract(shape[::-1], 0.5), out=points)
     contours, widths = [], affinity.edgelets.group_widths(labels, len(salience))
@@ -61,7 +61,7 @@ def trace(affinity: Affinity, labels: Ints, salience: Floats) -> tuple[Contour, 
             line, gaps = untangled(unshrunk(line) if affinity.edgelets.from_image else line, gaps)
         contours.append(Contour(group + 1, line, gaps, closed, float(salience[group]), widths[group]))
     if affinity.edgelets.kind == "ridges" and shape:
-        return meet(contours, float(spacing[0]), shape)
+        return meet(contours, affinity.edgelets)
     return tuple(contours)
 
 

@@ -47,7 +47,7 @@ ELEMENTS = frozendict(
             "grouper.elements.ridges:extract_ridges",
             "pieces of thin dark or bright curves, with their widths",
             gives="ridges",
-            options=("polarity",),
+            options=("polarity", "model"),
         ),
         "edge-map": Element(
             "grouper.elements.edge_maps:extract_edge_map",

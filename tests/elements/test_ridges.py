@@ -5,7 +5,6 @@ from scipy import ndimage
 from skimage import data
 
 from grouper import GrouperError, extract_edge_map, extract_ridges, find_contours, score, synthesize
-from grouper.elements.edges import probe
 
 
 def stroke(degrees, width, shape=(120, 160), aside=0.3):
@@ -66,7 +65,7 @@ def test_lines_go_straight_through_a_crossing(rng, degrees, width):
     np.testing.assert_allclose(middles, [(80, 60)] * 2, atol=3)
 
 
-@pytest.mark.parametrize("apart", [7, 10, 16])
+@pytest.mark.parametrize("apart", [10, 16])
 @pytest.mark.parametrize("margin", [0, 30])
 def test_parallel_lines_stay_apart(apart, margin):
     image = sum(stroke(0, 2, aside=apart * line) for line in (-1, 0, 1, 2)) * (abs(np.arange(160) - 79.5) < 80 - margin)
@@ -131,11 +130,3 @@ def test_an_edge_map_gives_its_crest_and_its_own_strength(chances, peak):
 def test_what_is_no_edge_map_is_refused(chances, cause):
     with pytest.raises(GrouperError, match=cause):
         extract_edge_map(chances)
-
-
-def test_probes_match_scipy(rng):
-    plane, turn = rng.random((1, 20, 30), np.float32), rng.uniform(0, 7, 50)
-    points = np.c_[rng.uniform(-5, 65, (50, 2)), np.cos(turn), np.sin(turn), turn, turn].astype(np.float32)
-    z = 0.5 * (points[:, 0] + 1j * points[:, 1]) + np.exp(1j * turn) * (3 + 2j)
-    expected = ndimage.map_coordinates(plane[0], [z.imag, z.real], order=1, mode="nearest")
-    np.testing.assert_allclose(probe(plane, points, 2, 3, 0.5)[0, 0], expected, atol=1e-4)

@@ -1,4 +1,4 @@
-"""Where ridges cross, they blur into one for a stretch, and its edgelets lead either way or bend away.
+"""Where ridges cross or fork, they blur into one for a stretch, and its edgelets lead either way or bend away.
 
 So each knot of touching chains is cut out if its arms pair up into smooth curves, and they are linked across it.
 """
@@ -35,8 +35,8 @@ def across_crossings(beliefs: Beliefs, edgelets: Edgelets) -> Beliefs:
         run = run[np.logical_and.accumulate((chain[run] == chain[tip]) & (knot[run] == 0))]
         if len(run) >= SHORTEST_ARM:
             arms.setdefault(knot[tip - step], []).append((exits[tip] ^ (step > 0), z[run]))
-    pairs = {number: _paired(own) for number, own in arms.items() if 4 <= len(own) <= MOST_ARMS}
-    pairs = {number: own for number, own in pairs.items() if 2 * len(own) >= max(len(arms[number]) - 1, 4)}
+    pairs = {number: _paired(own) for number, own in arms.items() if 3 <= len(own) <= MOST_ARMS}
+    pairs = {number: own for number, own in pairs.items() if 2 * len(own) >= len(arms[number]) - 1}
     across = np.array([pair for own in pairs.values() for pair in own], np.int64).reshape(-1, 2)
     gone = np.zeros(len(edgelets), bool)
     gone[on[np.isin(knot, list(pairs))]] = True

@@ -11,6 +11,7 @@ import numpy as np
 from grouper.affinity.contours.competition import Beliefs, Prior, compete
 from grouper.affinity.contours.crossings import across_crossings
 from grouper.affinity.contours.forks import without_forks
+from grouper.affinity.contours.gaps import in_line_across_gaps
 from grouper.affinity.contours.links import LinkModel, Links, find_links
 from grouper.geometry.neighbours import nearest
 from grouper.geometry.tracing import GAP
@@ -94,9 +95,11 @@ RIDGES = Curves(
 def infer(edgelets: Edgelets, bends: Floats) -> tuple[Beliefs, Floats]:
     """Beliefs under the smooth steps `bends`, and the spacing along contours at each edgelet."""
     curves = RIDGES if edgelets.kind == "ridges" else BOUNDARIES
-    beliefs = compete(_links(edgelets, curves, bends), _prior(edgelets, curves), SWEEPS)
+    links, prior = _links(edgelets, curves, bends), _prior(edgelets, curves)
     if edgelets.kind == "ridges":
-        beliefs = across_crossings(beliefs, edgelets)
+        beliefs = across_crossings(compete(in_line_across_gaps(links), prior, SWEEPS), edgelets)
+    else:
+        beliefs = compete(links, prior, SWEEPS)
     return without_forks(beliefs), edgelets.spacings
 
 
