@@ -13,7 +13,8 @@ lazy import fcntl
 import numba
 from llvmlite import ir
 from numba.core import event, types
-from numba.core.compiler_lock import global_compiler_lock
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from numba.extending import intrinsic, overload
 
 from grouper.caches import spare_cache
@@ -36,9 +37,6 @@ def kernel[F: Callable[..., Any]](function: F) -> F:
     def call(*args: Any) -> Any:
         if not compiled.overloads:
             signature = tuple(map(numba.typeof, args))
-            # The slow part of loading comes before the turn.
-            with global_compiler_lock:
-                compiled.targetctx.refresh()
             with ExitStack() as held:
                 if compiled.stats.cache_path:
                     _lock(function.__code__.co_filename, held, wait=True)
@@ -51,15 +49,24 @@ def kernel[F: Callable[..., Any]](function: F) -> F:
     return cast(F, call)
 
 
+class _QuickCache(FunctionCache):
+    """numba's own sets up the whole compiler before it loads, which takes longer than all the loading."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        rtsys.initialize(context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
+
+
 def _enable_caching(compiled: Any) -> None:
     """numba keeps machine code beside the source, or else in the user's home. A container may allow neither."""
     try:
-        compiled.enable_caching()
+        compiled._cache = _QuickCache(compiled.py_func)
     except RuntimeError:
         if spare := spare_cache():
             numba.config.CACHE_DIR = str(spare / "numba")
             with suppress(RuntimeError):
-                compiled.enable_caching()
+                compiled._cache = _QuickCache(compiled.py_func)
 
 
 def _lock(path: str, held: ExitStack, wait: bool) -> bool:

@@ -10,7 +10,7 @@ import grouper
 PACKAGE = Path(grouper.__file__).parent
 LAYERS = [
     ["errors", "caches"],
-    ["arguments", "jit"],
+    ["arguments", "jit", "meanwhile"],
     ["model"],
     ["imaging"],
     ["geometry"],

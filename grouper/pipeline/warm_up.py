@@ -1,4 +1,7 @@
-"""On the first run, a second process compiles the grouping methods while this one compiles the stages before them."""
+"""Getting later steps ready while earlier ones work.
+
+Their modules are imported ahead. On the first run, a second process also compiles the grouping methods.
+"""
 
 import sys
 from collections.abc import Sequence
@@ -6,6 +9,7 @@ from functools import partial
 from pkgutil import resolve_name
 lazy import subprocess
 
+from grouper import meanwhile
 from grouper.pipeline.elements import DEFAULT_ELEMENTS, ELEMENTS
 from grouper.pipeline.measures import MEASURES, default_measure
 from grouper.pipeline.methods import METHODS, default_method
@@ -15,7 +19,8 @@ lazy from grouper.jit import on_first_run
 
 
 def expect(steps: Sequence[Step]) -> None:
-    """Have the methods of `steps` compiled by another process, should this turn out to be the first run."""
+    """Say what `steps` will import, and what to compile should this turn out to be the first run."""
+    meanwhile.wanted.set(tuple(f"grouper.pipeline.steps.{step.name}" for step in steps))
     rehearsals = [rehearsal for name in later_methods(steps) if (rehearsal := METHODS[name].rehearsal)]
     if rehearsals:
         on_first_run.set(partial(_start, rehearsals))

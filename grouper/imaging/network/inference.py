@@ -10,6 +10,7 @@ from PIL import Image
 from grouper.errors import GrouperError
 from grouper.imaging.network.architecture import FAMILIES, FAMILY_OF, STRIDE, centred, decoded, encoded
 from grouper.imaging.network.models import Model, ModelLike, load_model
+from grouper.meanwhile import importing_ahead
 
 TILE = 1280
 """The greatest side of the part of a tile that is kept."""
@@ -103,7 +104,8 @@ def evidence(planes: np.ndarray, names: Iterable[str], model: ModelLike = None) 
     own = load_model(model)
     local = [name for name in names if name != "figure"]
     known = [name for name in local if FAMILY_OF[name] in own.families]
-    maps = _tiled(own, planes, known) if known else {}
+    with importing_ahead():
+        maps = _tiled(own, planes, known) if known else {}
     if others := [name for name in local if name not in known]:
         maps |= _tiled(load_model(), planes, others)
     if "figure" in names:

@@ -25,8 +25,12 @@ class Failure(NamedTuple):
 def code_digest() -> str:
     """A digest of the installed package, since another version may give other results."""
     package = Path(__file__).parents[2]
-    files = sorted(path for path in package.rglob("*.*") if path.suffix in (".py", ".json", ".npz"))
-    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()
+    digest = hashlib.sha256()
+    for folder, folders, files in package.walk():
+        folders[:] = sorted(set(folders) - {"__pycache__"})
+        for name in sorted(files):
+            digest.update((folder / name).read_bytes())
+    return digest.hexdigest()
 
 
 def spelled_steps(steps: Sequence[Step], spell: Callable[[Path], str]) -> list[Step]:

@@ -1,6 +1,7 @@
 """One input of a batch. This is all that a worker runs, in this process, in another or on a cluster."""
 
 import errno
+import gc
 import logging
 import os
 from collections.abc import Sequence
@@ -131,4 +132,6 @@ def log_to_stderr() -> None:
     handler, log = logging.StreamHandler(), logging.getLogger("grouper")
     handler.setFormatter(logging.Formatter("grouper: %(message)s"))
     log.handlers, log.propagate = [handler], False
+    # Imports make many objects and no garbage, so collections are spaced out.
+    gc.set_threshold(100_000)
     set_up_process()
