@@ -9,6 +9,7 @@ lazy from grouper.elements.boundaries import extract_edgelets
 lazy from grouper.elements.edge_maps import extract_edge_map
 lazy from grouper.elements.fragments import extract_fragments
 lazy from grouper.elements.ridges import extract_ridges
+lazy from grouper.elements.superpixels import extract_regions
 lazy from grouper.errors import GrouperError
 lazy from grouper.evaluation.agreement import score, score_picture
 lazy from grouper.evaluation.stimuli import synthesize
@@ -19,7 +20,6 @@ lazy from grouper.grouping.filters import select
 lazy from grouper.grouping.measurements import measure
 lazy from grouper.grouping.networks import group_network, partition_network, reinterpret
 lazy from grouper.grouping.partitions import partition
-lazy from grouper.grouping.superpixels import extract_regions
 lazy from grouper.io.edgelet_tables import read_table
 lazy from grouper.io.features import read_features
 lazy from grouper.io.images import read_image

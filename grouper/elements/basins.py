@@ -1,5 +1,6 @@
 """The basins of the gradient, which no edge crosses, and which of any tiles touch."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -43,7 +44,7 @@ def sums(labels: Ints, rows: Floats, count: int) -> Floats:
     return np.asarray(sparse.csc_array((np.ones(n, rows.dtype), labels, np.arange(n + 1)), (count, n)) @ rows)
 
 
-def means(tiles: Ints, planes: Floats) -> Floats:
+def means(tiles: Ints, planes: Iterable[Floats]) -> Floats:
     """The mean of each plane over each tile, as (tiles, planes)."""
     flat = tiles.ravel().astype(np.intp)
     return np.column_stack([np.bincount(flat, plane.ravel()) for plane in planes]) / np.bincount(flat)[:, None]

@@ -32,11 +32,6 @@ def blur(planes: Floats, sigma: float, stride: int = 1) -> Floats:
     return _convolve(planes, (taps / taps.sum()).astype(np.float32), stride)
 
 
-def halve(planes: Floats) -> Floats:
-    """The next level of a Gaussian pyramid: its pixel (i, j) lies at (2i, 2j)."""
-    return blur(planes, 1.2, 2)
-
-
 @kernel
 def _convolve(planes: Floats, taps: Floats, stride: int) -> Floats:
     count, height, width = planes.shape

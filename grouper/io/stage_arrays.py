@@ -54,7 +54,10 @@ def _(edgelets: Edgelets) -> dict[str, Any]:
 
 @arrays_of.register
 def _(regions: Regions) -> dict[str, Any]:
-    return _named(regions, *REGION_ARRAYS) | {"image_shape": regions.shape} | _pixel_arrays(regions.pixel)
+    arrays = _named(regions, *REGION_ARRAYS) | {"image_shape": regions.shape} | _pixel_arrays(regions.pixel)
+    if not np.isnan(regions.figure).any():
+        arrays |= {"pair_front": regions.front, "figure": regions.figure}
+    return arrays
 
 
 @arrays_of.register
@@ -191,7 +194,12 @@ def _regions(archive: Mapping[str, Any]) -> Regions:
     _require(colour.shape == (n, 3) and grain.shape == enclosure.shape == (n,))
     _require(pairs.shape == (*border.shape, 2) and boundary.shape == border.shape)
     pairs = _indices(pairs, n)
-    return Regions(tiles, (height, width), colour, grain, enclosure, pairs, border, boundary, _pixel(archive))
+    # grouper 0.2 had no network to give these two.
+    front = archive.get("pair_front", np.full(len(pairs), np.nan))
+    figure = archive.get("figure", np.full(n, np.nan))
+    _require(front.shape == border.shape and figure.shape == (n,))
+    shape = height, width
+    return Regions(tiles, shape, colour, grain, enclosure, pairs, border, boundary, front, figure, _pixel(archive))
 
 
 def _elements(archive: Mapping[str, Any]) -> Edgelets | Regions:

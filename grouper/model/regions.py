@@ -6,8 +6,12 @@ from typing import ClassVar, Self
 
 import numpy as np
 
+from grouper.errors import GrouperError
 from grouper.model.arrays import Bools, Floats, Ints, pieces
 from grouper.model.units import PixelSize
+
+# Boundaries from this level up separate the regions that a person would draw.
+PARTING = 0.47
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,19 +21,23 @@ class Regions:
     Attributes
     ----------
     tiles : (h, w)
-        The element in each cell, from 0. A large image has fewer cells than pixels.
+        The element in each cell, from 0. An image that was reduced has fewer cells than pixels.
     shape
         The image's own height and width.
     colour : (n, 3)
         Mean light, red-green and yellow-blue, where the image's range is about 1.
     grain : (n,)
-        Mean edge energy inside the element.
+        The mean gradient of the colour inside the element.
     enclosure : (n,)
-        The salience of the best closed contour round the element, or 0.
+        The level up to which a closed boundary keeps the element from the frame, or 0.
     pairs, border : (m, 2), (m,)
         Elements that touch, the lower number first, and the length that they share.
     boundary : (m,)
         From 0 to 1, the level up to which a boundary keeps the pair apart. Those above any level are closed.
+    front : (m,)
+        The network's log odds that the first of the pair is the nearer. NaN in files from grouper 0.2.
+    figure : (n,)
+        Its probability that the element belongs to the main object. NaN in files from grouper 0.2.
     pixel
         The physical size of one of the image's pixels, if it is known.
     """
@@ -42,6 +50,8 @@ class Regions:
     pairs: Ints
     border: Floats
     boundary: Floats
+    front: Floats
+    figure: Floats
     pixel: PixelSize | None = None
 
     stage: ClassVar[str] = "regions"
@@ -87,6 +97,11 @@ class Regions:
         sides = zip(shape or self.shape, self.tiles.shape, strict=True)
         rows, columns = ((2 * np.arange(pixels) + 1) * cells // (2 * pixels) for pixels, cells in sides)
         return values[self.tiles].take(columns, axis=1).take(rows, axis=0)
+
+    def require_evidence(self) -> None:
+        """Refuse regions that lack `front` and `figure`."""
+        if np.isnan(self.figure).any():
+            raise GrouperError("these regions are from grouper 0.2, and say nothing of depth; extract them again")
 
     def joined(self, chosen: Bools) -> Ints:
         """Labels from 0 for the pieces that the `chosen` pairs join the elements into."""

@@ -56,16 +56,16 @@ ELEMENTS = frozendict(
             suffixes=(*IMAGE_SUFFIXES, ".npy"),
         ),
         "superpixels": Element(
-            "grouper.grouping.superpixels:extract_regions",
+            "grouper.elements.superpixels:extract_regions",
             "small patches that no boundary crosses",
             gives="tiles",
-            methods=("ess",),
+            options=("model",),
         ),
         "pixels": Element(
-            "grouper.grouping.superpixels:extract_pixels",
+            "grouper.elements.superpixels:extract_pixels",
             "every pixel by itself",
             gives="tiles",
-            methods=("ess",),
+            options=("model",),
         ),
         "fragments": Element(
             "grouper.elements.fragments:extract_fragments",

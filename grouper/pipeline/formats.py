@@ -126,6 +126,17 @@ FORMATS = frozendict(
         ),
         if_blank="nothing is enclosed, so the mask is empty",
     ),
+    cutout=Format(
+        "the image inside the mask, on a transparent ground",
+        "png",
+        frozendict(
+            contours="grouper.io.exports.cutout:contours",
+            regions="grouper.io.exports.cutout:regions",
+            objects="grouper.io.exports.cutout:objects",
+        ),
+        needs_image=True,
+        if_blank="nothing is enclosed, so the cutout is empty",
+    ),
     labels=Format(
         "a picture of each group's number",
         "png",

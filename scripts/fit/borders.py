@@ -1,85 +1,110 @@
-"""Fit the network that judges borders between patches, on the BSDS500 training photographs and random drawings.
+"""Fit the weights of the cues that judge borders between patches, on the BSDS500 training photographs.
 
-Usage: python -m scripts.fit.borders PATH_TO_BSDS500. Rewrites grouper/imaging/fitted/borders.json.
-Each pass merges with the network so far, and adds the borders that it meets to the examples.
+Usage: python -m scripts.fit.borders PATH_TO_BSDS500. Prints the WEIGHTS of grouper/elements/borders.py.
+A logistic regression on the borders that merging meets gives their ratios. Then the bias is set so that the regions
+at the level PARTING cover those that people drew as well as they can.
 """
 
 import argparse
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import partial
+from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
-from scipy import ndimage
+from scipy import ndimage, sparse
+from scipy.optimize import minimize
+from scipy.special import expit, logit
 
 from grouper.elements.basins import sums
-from grouper.elements.hierarchy import Judge, rounds
-from grouper.elements.patches import AREA, Patches
-from grouper.evaluation.stimuli import synthesize
-from grouper.grouping.superpixels import first_patches
-from grouper.imaging.planes import opponent_planes
+from grouper.elements.borders import WEIGHTS, belief, cues
+from grouper.elements.hierarchy import LEVELS, rounds
+from grouper.elements.patches import AREA, Patches, describe
+from grouper.elements.region_maps import read_maps
+from grouper.elements.superpixels import first_tiles
+from grouper.imaging.intensity import normalised
+from grouper.model.regions import PARTING
 from scripts.datasets import photographs
-from scripts.fit.drawings import drawing
-from scripts.fit.perceptrons import BSDS500, fit, store
 
-HIDDEN = 32
-DRAWINGS = 400
-PASSES = 3
 # The borders taken from each round. Those between large patches matter most, and are taken most often.
-TAKEN = 60
+TAKEN = 40
+
+type Weights = Mapping[str, float]
 
 
-def scenes(root: Path, rng: np.random.Generator) -> Iterator[tuple[np.ndarray, list[np.ndarray]]]:
-    for index, (image, truths) in enumerate(photographs(root, "train", "Segmentation")):
-        yield image, truths
-        yield (image.mean(axis=2) if index % 2 else image)[:, ::-1], [truth[:, ::-1] for truth in truths]
-    for _ in range(DRAWINGS):
-        image, outlines = drawing(rng)
-        nearest = ndimage.distance_transform_edt(outlines, return_distances=False, return_indices=True)
-        yield image, [ndimage.label(~outlines)[0][tuple(nearest)]]
-    for _ in range(DRAWINGS):
-        image, layers = synthesize("layers", rng=rng)
-        step = rng.choice([1, 1, 2])
-        yield image[::step, ::step], [layers[::step, ::step]]
+class Scene(NamedTuple):
+    """A photograph's first patches, and the pixels that each shares with every region of every person."""
+
+    patches: Patches
+    overlap: np.ndarray
 
 
-def prepare(image: np.ndarray, truths: list[np.ndarray]) -> tuple[Patches, np.ndarray]:
-    """The first patches, and each one's overlap with every person's regions, scaled for a mean over people."""
-    basin, patches, *_ = first_patches(opponent_planes(image))
-    overlaps = [np.zeros((basin.max() + 1, truth.max() + 1), np.float32) for truth in truths]
-    for overlap, truth in zip(overlaps, truths, strict=True):
-        np.add.at(overlap, (basin, truth), np.float32(len(truths) ** -0.5))
-    return patches, np.hstack(overlaps)
+def prepare(image: np.ndarray, truths: list[np.ndarray]) -> Scene:
+    maps = read_maps(normalised(image))
+    tiles = first_tiles(maps)
+    ones = np.ones(tiles.size, np.float32)
+    overlaps = [sparse.coo_array((ones, (tiles.ravel(), truth.ravel()))).toarray() for truth in truths]
+    return Scene(describe(tiles, maps), np.hstack(overlaps))
 
 
-def examples(first: Patches, overlap: np.ndarray, judge: Judge, rng: np.random.Generator) -> Iterator[np.ndarray]:
-    """Rows of features, then the chance that people put a pixel from each side in different regions."""
-    for _, patches, parent in rounds(first, judge):
-        area = patches.inside[:, AREA]
-        weight = area[patches.pairs].min(axis=1) ** 0.75
-        chosen = rng.choice(len(weight), min(TAKEN, 2 * len(weight)), p=weight / weight.sum())
-        a, b = (overlap[side] / area[side, None] for side in patches.pairs[chosen].T)
-        # Patches that are mixed already are not blamed for it.
-        same = (a * b).sum(axis=1) / np.sqrt((a * a).sum(axis=1) * (b * b).sum(axis=1))
-        yield np.c_[patches.features().T[chosen], 1 - same].astype(np.float32)
+def merging(scene: Scene, weights: Weights) -> Iterator[Scene]:
+    """The scene before each round."""
+    overlap = scene.overlap
+    for _, patches, parent in rounds(scene.patches, partial(belief, weights=weights)):
+        yield Scene(patches, overlap)
         overlap = sums(parent, overlap, parent.max() + 1)
 
 
-def by_edges(features: np.ndarray) -> np.ndarray:
-    """A judge to start from."""
-    return np.minimum(features[2] + 0.1 * features[6], 1).astype(float)
+def examples(scene: Scene, rng: np.random.Generator) -> np.ndarray:
+    """Rows of cues, then the chance that people put a pixel from each side in different regions."""
+    patches = scene.patches
+    weight = patches.inside[:, AREA][patches.pairs].min(axis=1) ** 0.75
+    chosen = rng.choice(len(weight), min(TAKEN, 2 * len(weight)), p=weight / weight.sum())
+    first, second = scene.overlap[patches.pairs[chosen].T]
+    # A cosine does not blame patches for being mixed already.
+    same = (first * second).sum(axis=1) / np.linalg.norm(first, axis=1) / np.linalg.norm(second, axis=1)
+    return np.column_stack([*(cue[chosen] for cue in cues(patches).values()), 1 - same])
+
+
+def regression(table: np.ndarray) -> dict[str, float]:
+    inputs, target = table[:, :-1], table[:, -1]
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        score = inputs @ weights
+        return np.mean(np.logaddexp(0, score) - target * score), (expit(score) - target) @ inputs / len(target)
+
+    best = minimize(loss, np.zeros(inputs.shape[1]), jac=True).x
+    return dict(zip(WEIGHTS, best.tolist(), strict=True))
+
+
+def coverings(scene: Scene, weights: Weights) -> np.ndarray:
+    """The covering of people's regions before each round."""
+    found = np.zeros(len(LEVELS))
+    true_area = scene.overlap.sum(axis=0)
+    for index, (patches, overlap) in enumerate(merging(scene, weights)):
+        fit = overlap / (true_area + patches.inside[:, [AREA]] - overlap)
+        found[index:] = true_area @ fit.max(axis=0) / true_area.sum()
+    return found
+
+
+def fitted(scenes: list[Scene]) -> dict[str, float]:
+    rng = np.random.default_rng(0)
+    weights = regression(np.vstack([examples(step, rng) for scene in scenes for step in merging(scene, WEIGHTS)]))
+    covering = np.mean([coverings(scene, weights) for scene in scenes], axis=0)
+    best = ndimage.uniform_filter1d(covering, 5).argmax()
+    print(f"covering {covering[best]:.3f}")
+    weights["bias"] += float(logit(PARTING) - logit(LEVELS[best - 1 : best + 1].mean()))
+    return {name: round(weight, 2) for name, weight in weights.items()}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("bsds", type=Path)
-    rng = np.random.default_rng(0)
-    prepared = [prepare(*scene) for scene in scenes(parser.parse_args().bsds, rng)]
-    judge, rows = by_edges, []
-    for _ in range(PASSES):
-        rows.append(np.vstack([block for scene in prepared for block in examples(*scene, judge, rng)]))
-        table = np.vstack(rows[-2:])
-        judge = fit(table[:, :-1], table[:, -1], HIDDEN, rng)
-    store("borders", judge, f"generated drawings and on {BSDS500}")
+    parser.add_argument("--count", type=int, help="use only the first photographs")
+    args = parser.parse_args()
+    labelled = islice(photographs(args.bsds, "train", "Segmentation"), args.count)
+    print(fitted([prepare(image, truths) for image, truths in labelled]))
 
 
 if __name__ == "__main__":

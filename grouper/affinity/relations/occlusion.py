@@ -1,90 +1,57 @@
-"""Directed repulsion from what hides what: T-junctions, the shapes of borders and the frame."""
+"""Directed repulsion from what hides what, as the network and the shapes of the outlines tell it."""
 
 from dataclasses import replace
 
 import numpy as np
-from scipy.spatial import KDTree
 
-from grouper.affinity.relations.intervening import LEVEL, STEEPNESS, enclosed, intervening_contours
+from grouper.affinity.relations.intervening import STEEPNESS, intervening_contours
+from grouper.affinity.relations.outline_cues import lead
+from grouper.affinity.relations.pieces import Pieces
 from grouper.affinity.relations.ties import one_way
-from grouper.elements.basins import seams
 from grouper.errors import GrouperError
-from grouper.model import MAX_GROUPS, Complexes, Floats, Ints, Regions, Relations
+from grouper.model import MAX_GROUPS, Floats, Regions, Relations
+from grouper.model.regions import PARTING
 
-# The arms of a junction are read between these distances from it, and convexity on a ring of this radius, in cells.
-ROUNDED, REACH, RING = 1.0, 5.0, 6.0
-# How far, in radians, the front region's outline may bend at a junction.
-BEND = 0.25
-# What a convex border, one of like curvature and the whole frame count for, beside one clear junction.
-CONVEXITY, CONTINUITY, FRAME = 2.0, 1.0, 8.0
+# What each of the `cues` adds to the log odds that one piece is in front of another. scripts/fit/depth.py fits them.
+WEIGHTS = frozendict(network=1.0, outline=0.05, drawn_network=-0.5, drawn_outline=1.0)
 
 
 def occlusion(regions: Regions) -> Relations:
     """Intervening contours, with a weak repulsion across each strong boundary from the side that owns it."""
-    piece = enclosed(regions)
-    if piece.max() >= MAX_GROUPS:
-        raise GrouperError(f"{piece.max() + 1:,} regions is past the limit of {MAX_GROUPS} that depth can order")
-    evidence = lead(piece[regions.tiles])[tuple(piece[regions.pairs.T])]
-    front, back = np.where(evidence > 0, regions.pairs.T, regions.pairs.T[::-1])
-    weights = np.exp(-STEEPNESS * LEVEL) / 2 * regions.border * np.tanh(np.abs(evidence) / 2)
+    pieces = Pieces(regions)
+    if len(pieces) > MAX_GROUPS:
+        raise GrouperError(f"{len(pieces):,} regions is past the limit of {MAX_GROUPS} that depth can order")
+    between_pieces = np.sum([WEIGHTS[name] * cue for name, cue in cues(regions, pieces).items()], axis=0)
+    log_odds = between_pieces[tuple(pieces.labels[regions.pairs.T])]
+    front, back = np.where(log_odds > 0, regions.pairs.T, regions.pairs.T[::-1])
+    weights = np.exp(-STEEPNESS * PARTING) / 2 * regions.border * np.tanh(np.abs(log_odds) / 2)
     return replace(intervening_contours(regions), repulsion=one_way(len(regions), front, back, weights))
 
 
-def lead(labels: Ints) -> Floats:
-    """The evidence that region i is in front of region j, as an antisymmetric matrix, for regions that touch."""
-    cells = seams(labels).cells
-    rows, columns = np.mean(np.divmod(cells, labels.shape[1]), axis=1)
-    border, sides = columns + 1j * rows, labels.take(cells)
-    hides = _hiding(labels, border, sides) + _shaping(labels, border, sides)
-    # The ground at the bottom of a picture is near, so only the other three sides are taken to be far.
-    rim = np.r_[labels[0], labels[:, 0], labels[:, -1]]
-    far = np.bincount(rim, minlength=len(hides)) / len(rim)
-    return np.asarray(hides - hides.T + FRAME * (far - far[:, None]))
+def cues(regions: Regions, pieces: Pieces) -> dict[str, Floats]:
+    """Antisymmetric matrices of the evidence that piece i is in front of piece j, for those that touch.
+
+    Outlines are exact in a drawing and ragged in a photograph, so each cue has a second weight for drawings.
+    """
+    network = _vote(regions, pieces)
+    outline = lead(pieces.labels.astype(np.int16)[regions.tiles])
+    drawn = _flatness(pieces)
+    return {"network": network, "outline": outline, "drawn_network": drawn * network, "drawn_outline": drawn * outline}
 
 
-def junctions(labels: Ints) -> tuple[Complexes, Ints]:
-    """The points x + iy where three regions meet, and those regions."""
-    a, b, c, d = labels[:-1, :-1], labels[:-1, 1:], labels[1:, 1:], labels[1:, :-1]
-    y, x = np.nonzero((a != b).astype(np.int8) + (b != c) + (c != d) + (d != a) == 3)
-    corners = np.column_stack([corner[y, x] for corner in (a, b, c, d)])
-    return x + 0.5 + 1j * (y + 0.5), corners[corners != np.roll(corners, 1, axis=1)].reshape(-1, 3)
+def _vote(regions: Regions, pieces: Pieces) -> Floats:
+    """The network's mean log odds along the border of each two pieces."""
+    regions.require_evidence()
+    sides = tuple(pieces.labels[regions.pairs.T])
+    votes, length = np.zeros((2, len(pieces), len(pieces)))
+    np.add.at(votes, sides, regions.front * regions.border)
+    np.add.at(length, sides, regions.border)
+    return np.asarray((votes - votes.T) / np.maximum(length + length.T, 1))
 
 
-def _hiding(labels: Ints, border: Complexes, sides: Ints) -> Floats:
-    """At a T-junction, the region whose outline runs straight through hides the other two."""
-    hides, tree = np.zeros((labels.max() + 1,) * 2), KDTree(np.c_[border.real, border.imag])
-    for point, three in zip(*junctions(labels), strict=True):
-        near = np.array(tree.query_ball_point([point.real, point.imag], REACH))
-        offset, touches = border[near] - point, (sides[:, near] == three[:, None, None]).any(axis=1)
-        # Arm r is the border between the two regions other than r. Blur rounds it off close to the junction.
-        arms = [offset[touches[r - 1] & touches[r - 2] & (np.abs(offset) > ROUNDED)] for r in range(3)]
-        if min(map(len, arms)) < 2:
-            continue
-        heading = np.array([(arm - 0.7 * arm.mean()) @ (np.abs(arm) - 0.7 * np.abs(arm).mean()) for arm in arms])
-        bend = np.angle(-np.roll(heading, 1) * np.roll(heading, 2).conj())
-        hides[np.ix_(three, three)] += np.exp(-((bend[:, None] / BEND) ** 2) / 2)
-    return hides
-
-
-def _shaping(labels: Ints, border: Complexes, sides: Ints) -> Floats:
-    """A region owns a border that bends round it, and one that curves as the rest of its outline does."""
-    z = border[:, None] + RING * np.exp(2j * np.pi * (np.arange(64) + 0.5) / 64)
-    rows, columns = np.rint([z.imag, z.real]).astype(int).clip(-1, np.reshape(labels.shape, (2, 1, 1)))
-    ring = np.pad(labels, (0, 1), constant_values=-1)[rows, columns]
-    first, second = ((ring == side[:, None]).mean(axis=1) for side in sides)
-    # A convex region holds less than half of a ring on its border, in proportion to the curvature.
-    clear = np.tile(first + second == 1, 2)
-    own, other, curvature = (
-        sides.ravel()[clear],
-        sides[::-1].ravel()[clear],
-        np.r_[second - first, first - second][clear] * np.pi / RING,
-    )
-    owns = np.zeros((labels.max() + 1,) * 2)
-    for region in np.unique(own):
-        across, bends = other[own == region], curvature[own == region]
-        for neighbour in np.unique(across):
-            shared, rest = bends[across == neighbour], bends[(across != neighbour) & (bends > -0.02)]
-            owns[region, neighbour] = CONVEXITY / 2 * np.tanh(0.8 * shared.sum())
-            if min(len(shared), len(rest)) >= 8:
-                owns[region, neighbour] -= CONTINUITY * min(abs(np.median(shared) - np.median(rest)) / 0.05, 1)
-    return owns
+def _flatness(pieces: Pieces) -> float:
+    """Near 1 if every piece has one colour, and near 0 if a fifth of the colour's variance lies within pieces."""
+    share = pieces.area / pieces.area.sum()
+    between = share @ ((pieces.colour - share @ pieces.colour) ** 2).sum(axis=1)
+    within = share @ pieces.spread**2
+    return float((between / (between + within + 1e-12)) ** 12)

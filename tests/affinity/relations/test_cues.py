@@ -7,7 +7,7 @@ from skimage.measure import label
 
 import grouper
 from grouper import Edgelets, GrouperError, extract_regions, partition, relate, synthesize
-from grouper.affinity.relations.occlusion import junctions, lead
+from grouper.affinity.relations.outline_cues import junctions, lead
 from grouper.elements.basins import basins
 
 
@@ -136,5 +136,3 @@ def test_a_contour_affinity_is_partitioned_with_its_clutter_last():
 def test_a_measure_says_which_elements_it_needs():
     with pytest.raises(GrouperError, match="--elements superpixels"):
         relate(synthesize("size")[0], measure="figure")
-    with pytest.raises(GrouperError, match="use superpixels"):
-        relate(extract_regions(np.eye(70), pixels=True), measure="figure")
