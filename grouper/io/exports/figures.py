@@ -81,7 +81,7 @@ def region_figures(found: Objects | Segmentation) -> list[Figures]:
     for figures, area, (x, y) in zip(
         regions, shapes.area.astype(int).tolist(), shapes.centre.round(3).tolist(), strict=True
     ):
-        figures |= {"area": pixel.area * area, "x": x, "y": y}
+        figures |= {"area": pixel.area * area if found.elements.pixel else area, "x": x, "y": y}
         if pixel.unit:
             figures["unit"] = pixel.unit
     return regions
