@@ -2,6 +2,7 @@
 
 from heapq import nlargest
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import block_diag
@@ -9,8 +10,9 @@ from scipy.linalg import block_diag
 from grouper.affinity.contours.clutter import local_density, orientation_excess
 from grouper.affinity.contours.competition import Beliefs, Prior, compete
 from grouper.affinity.contours.links import LinkModel, Links, find_links, step_densities
+from grouper.affinity.contours.screening import promising, surroundings
 from grouper.geometry.neighbours import nearest, rough_spacing
-from grouper.model import Edgelets, Floats
+from grouper.model import Edgelets, Floats, Ints
 
 # Links and density look at the nearer count of neighbours, and texture at the wider.
 NEIGHBOURS, SURROUNDINGS = 64, 192
@@ -30,37 +32,89 @@ FOLLOWS = np.array([[2.2, 0.65, 0.1, 1], [0.65, 1.7, 0.45, 1], [0.1, 0.45, 2.6, 
 STRAND = LinkModel(np.array([[0, 0, 0, 0.001]]), np.array([1.0, 0.0]), 1.0, 0.06, 0.017, gap=4.5)
 # The weight of stopping: tiny for a contour, which favours closure, and large for a strand.
 OPEN_END, STRAND_OPEN_END = 1e-3, 0.25
+# A larger table is screened first, with this one of the guesses.
+SMALL, SCREENING_GUESS = 1500, 1
+# The model is fitted on about this many edgelets at most.
+SAMPLE = 4000
+
+
+class Fit(NamedTuple):
+    """A model, and the beliefs under it."""
+
+    model: LinkModel
+    beliefs: Beliefs
+
+    def evidence(self) -> float:
+        """How much speaks for its contours, in nats."""
+        return float(self.beliefs.evidence.sum())
+
+
+class Scene:
+    """Some of a table's edgelets, with what the clutter is like around each."""
+
+    def __init__(self, table: Edgelets, unit: Floats, odds: Floats, chosen: Ints) -> None:
+        self.edgelets, self.unit, self.odds = table.subset(chosen), unit[chosen], odds[chosen]
+        xy, angle = self.edgelets.xy, self.edgelets.angle
+        around = nearest(xy, SURROUNDINGS)
+        self.neighbours = np.ascontiguousarray(around[:, :NEIGHBOURS])
+        self.density = local_density(xy, self.neighbours, self.unit)
+        self.excess = orientation_excess(xy, np.cos(angle), np.sin(angle), around, self.unit)
+
+    def believe(self, model: LinkModel, before: Beliefs | None = None) -> Fit:
+        """The beliefs under a model, given those of an earlier round."""
+        clutter, evidence = self.density, np.zeros(len(self.unit))
+        if before:
+            # Where most neighbours are figure, they are not the clutter that a link must stand out from.
+            figure_around = before.figure.astype(np.float32)[self.neighbours].mean(axis=1)
+            clutter, evidence = clutter * np.clip(2 - 2 * figure_around, 0.1, 1), before.evidence
+        links = find_links(model, self.edgelets, self.unit, self.neighbours, clutter)
+        links = _with_texture(links, clutter * self.unit**2)
+        return Fit(model, compete(links, _prior(self.odds, self.excess, model, evidence), SWEEPS))
+
+    def best_fit(self, guesses: list[LinkModel]) -> Fit:
+        """Beliefs and the model that they imply are found in turn, from the guesses with the most evidence."""
+        fits = [self.believe(guess) for guess in guesses]
+        for survivors in SURVIVORS:
+            best = nlargest(survivors, fits, Fit.evidence)
+            fits = [self.believe(_refit(*fit), fit.beliefs) for fit in best]
+        return max(fits, key=Fit.evidence)
 
 
 def infer(edgelets: Edgelets, bends: Floats) -> tuple[Beliefs, Floats]:
-    """Beliefs under the smooth steps `bends`, and the spacing along contours at each edgelet.
+    """Beliefs under the smooth steps `bends`, and the spacing along contours at each edgelet."""
+    n, xy = len(edgelets), edgelets.xy
+    unit, odds = rough_spacing(xy), _odds(edgelets.strength)
+    guesses = [LinkModel(bends, SHARES, *guess) for guess in GUESSES]
+    chosen = seeds = np.arange(n)
+    if n > SMALL:
+        seeds = promising(edgelets, unit, odds, guesses[SCREENING_GUESS])
+        chosen = surroundings(xy, seeds, SURROUNDINGS)
+    if not len(chosen):
+        return Beliefs(np.zeros((0, 2), np.int64), np.zeros(0), np.zeros(n), np.zeros(n)), unit
 
-    Beliefs and the model that they imply are found in turn, from the guesses with the most evidence.
-    """
-    xy, n = edgelets.xy, len(edgelets)
-    around, unit = nearest(xy, SURROUNDINGS), rough_spacing(xy)
-    neighbours = np.ascontiguousarray(around[:, :NEIGHBOURS])
-    density = local_density(xy, neighbours, unit)
-    excess = orientation_excess(xy, np.cos(edgelets.angle), np.sin(edgelets.angle), around, unit)
-    del around
+    scene = Scene(edgelets, unit, odds, chosen)
+    if len(chosen) <= 2 * SAMPLE:
+        fit = scene.best_fit(guesses)
+    else:
+        some = np.random.default_rng(0).choice(seeds, SAMPLE // SURROUNDINGS)
+        model = Scene(edgelets, unit, odds, surroundings(xy, some, SURROUNDINGS)).best_fit(guesses).model
+        fit = scene.believe(model, scene.believe(model).beliefs)
+    return _of_whole_table(fit.beliefs, chosen, n), fit.model.spacing * unit
 
-    def believe(model: LinkModel, before: Beliefs | None = None) -> tuple[Beliefs, LinkModel]:
-        clutter = density
-        if before:
-            # Where most neighbours are figure, they are not the clutter that a link must stand out from.
-            clutter = density * np.clip(2 - 2 * before.figure.astype(np.float32)[neighbours].mean(axis=1), 0.1, 1)
-        links = _with_texture(find_links(model, edgelets, unit, neighbours, clutter), clutter * unit**2)
-        prior = _prior(edgelets, excess, model, before.evidence if before else np.zeros(n))
-        return compete(links, prior, SWEEPS), model
 
-    def evidence(fit: tuple[Beliefs, LinkModel]) -> float:
-        return float(fit[0].evidence.sum())
+def _of_whole_table(beliefs: Beliefs, chosen: Ints, count: int) -> Beliefs:
+    """Beliefs about some edgelets as beliefs about all, of which the others are ground."""
+    figure, evidence = np.zeros((2, count))
+    figure[chosen], evidence[chosen] = beliefs.figure, beliefs.evidence
+    ends = 2 * chosen[beliefs.ends // 2] + beliefs.ends % 2
+    return beliefs._replace(ends=ends, figure=figure, evidence=evidence)
 
-    fits = [believe(LinkModel(bends, SHARES, *guess)) for guess in GUESSES]
-    for survivors in SURVIVORS:
-        fits = [believe(_refit(model, beliefs), beliefs) for beliefs, model in nlargest(survivors, fits, evidence)]
-    beliefs, model = max(fits, key=evidence)
-    return beliefs, model.spacing * unit
+
+def _odds(strength: Floats) -> Floats:
+    """Each edgelet's odds of being figure, by its strength. Odds below 1 let chance chains in clutter die out."""
+    positive = strength[strength > 0]
+    relative = strength / np.median(positive) if len(positive) else np.ones(len(strength))
+    return np.asarray(0.98 * np.clip(np.sqrt(relative), 0.001, 3))
 
 
 def _with_texture(links: Links, clutter: Floats) -> Links:
@@ -70,12 +124,10 @@ def _with_texture(links: Links, clutter: Floats) -> Links:
     return links._replace(ratio=np.c_[links.ratio / fragments, strand])
 
 
-def _prior(edgelets: Edgelets, excess: Floats, model: LinkModel, evidence: Floats) -> Prior:
+def _prior(odds: Floats, excess: Floats, model: LinkModel, evidence: Floats) -> Prior:
     """The prior for the kinds of `model` and, last, for strands."""
-    positive = edgelets.strength[edgelets.strength > 0]
-    relative = edgelets.strength / np.median(positive) if len(positive) else np.ones(len(edgelets))
-    # Odds below 1 let chance chains in clutter die out. Strands run only along a texture's own orientation.
-    odds = 0.98 * np.clip(np.sqrt(relative), 0.001, 3) / np.minimum(excess, excess**0.75)
+    odds = odds / np.minimum(excess, excess**0.75)
+    # Strands run only along a texture's own orientation.
     strand_odds = 0.14 * np.maximum(excess - 1.3, 0) ** 0.6
     # An open contour should stop at its last good edgelet, and not stray on into the clutter.
     open_end = OPEN_END * np.exp(np.clip(2 * evidence, 0, 3))
