@@ -8,7 +8,7 @@ import numpy as np
 from scipy import ndimage
 
 from grouper.training.augment import Variety, view_of
-from grouper.training.scenes import blanks, blobs, lines, shapes
+from grouper.training.scenes import blanks, blobs, fibres, lines, shapes
 from grouper.training.targets import Example
 from scripts.fit.network_data import examples_of, silhouettes
 
@@ -58,11 +58,12 @@ def _scenes(data: Path, work: Path) -> list[tuple[float, Source]]:
     kinds = [
         (1.5, blobs.scattered_blobs),
         (0.4, blobs.packed_blobs),
-        (1.15, lines.ridges),
+        (1.0, lines.ridges),
+        (0.5, fibres.fibres),
         (0.25, partial(_ridges_on_real_ground, grounds=sound)),
         (0.7, partial(shapes.flat_shapes, silhouettes=outlines)),
         (0.3, partial(shapes.line_drawing, silhouettes=outlines)),
-        (0.35, blanks.blank),
+        (0.45, blanks.blank),
         (0.15, blanks.sound_surface),
     ]
     return [(count, partial(scene, side=SIDE)) for count, scene in kinds]

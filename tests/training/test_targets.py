@@ -10,7 +10,7 @@ from scipy import ndimage
 from grouper.training import targets
 from grouper.training.augment import Variety, view_of
 from grouper.training.labels import checked_labels, reduced
-from grouper.training.scenes import blanks, blobs, lines, shapes
+from grouper.training.scenes import blanks, blobs, fibres, lines, shapes
 
 Y, X = np.mgrid[:80, :120]
 DISC = np.hypot(X - 60, Y - 40) < 25
@@ -43,7 +43,15 @@ def test_the_front_points_into_the_object_in_every_view(rng):
 
 @pytest.mark.parametrize(
     "scene",
-    [blobs.scattered_blobs, blobs.packed_blobs, lines.ridges, shapes.flat_shapes, shapes.line_drawing, blanks.blank],
+    [
+        blobs.scattered_blobs,
+        blobs.packed_blobs,
+        lines.ridges,
+        fibres.fibres,
+        shapes.flat_shapes,
+        shapes.line_drawing,
+        blanks.blank,
+    ],
 )
 def test_scenes_are_finite_and_repeatable(scene):
     for seed in range(8):

@@ -21,7 +21,7 @@ def _vignette(rng: np.random.Generator, side: int) -> np.ndarray:
 def _nothing(rng: np.random.Generator, side: int) -> np.ndarray:
     shape = (3 if rng.random() < 0.35 else 1, side, side)
     noise = rng.standard_normal(shape, np.float32)
-    match rng.choice(["noise", "noise", "uniform", "counts", "counts", "blocks", "blocks", "steps", "grain", "flat"]):
+    match rng.choice(["noise", "counts", "blocks", "steps", "enlarged"] * 2 + ["uniform", "grain", "flat"]):
         case "noise":
             return noise + rng.choice([0, 1]) * log_uniform(rng, 0.3, 30) * _vignette(rng, side)
         case "uniform":
@@ -33,6 +33,8 @@ def _nothing(rng: np.random.Generator, side: int) -> np.ndarray:
             return np.roll(compressed(levels / 255, int(rng.integers(40, 92))), rng.integers(0, 8, 2), axis=(1, 2))
         case "steps":
             return np.round(log_uniform(rng, 3, 40) * _vignette(rng, side) + rng.choice([0, 0, 0.1]) * noise[:1])
+        case "enlarged":
+            return swell(rng, side, log_uniform(rng, 3, 16))[None]
         case "grain":
             return texture(rng, side, rng.uniform(0.4, 1))[None]
     return np.zeros(shape)

@@ -33,7 +33,7 @@ def _shape(
         return ndimage.map_coordinates(model, places, order=1, mode="nearest") / scale
     elongation = 1 if rng.random() < 0.4 else rng.uniform(1, 1.5)
     distance = distance_inside(rng, x, y, rng.choice(FORMS), size / elongation, size * elongation)
-    if size > 18 and rng.random() < 0.25:
+    if size > 18 and rng.random() < 0.35:
         return np.minimum(distance, rng.uniform(6, 0.6 * size) - distance)
     return distance
 
