@@ -93,6 +93,7 @@ def _of_contours(found: Contours) -> Columns:
     length = np.array([pixel.length(c.points) for c in contours])
     # Moments are taken about each contour's first point, so that far coordinates lose no digits.
     sums = np.array([polygons.integrals(c.points - c.points[0]) for c in contours]).reshape(-1, 6)
+    sums[~closed] = 0
     shapes = _shapes(pixel_shapes.from_sums(sums.T), length, *pixel.sides)
     columns = {name: np.where(closed, values, np.nan) for name, values in shapes.items()}
     for index, contour in enumerate(contours):

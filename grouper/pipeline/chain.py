@@ -11,11 +11,11 @@ from grouper.pipeline.job import Job
 from grouper.pipeline.steps import STEPS, Step
 
 
-def run_steps(path: Path, steps: Sequence[Step], folder: Path, viewpoint: Viewpoint) -> Job:
-    """Take one file through `steps`, writing under `folder`."""
+def run_steps(path: Path, steps: Sequence[Step], folder: Path, viewpoint: Viewpoint, notes: Sequence[str] = ()) -> Job:
+    """Take one file through `steps`, writing under `folder`. The caller adds to `notes` what is logged meanwhile."""
     if path.exists() and not path.is_file():
         raise GrouperError("not an ordinary file")
-    job = Job(folder, path, viewpoint)
+    job = Job(folder, path, viewpoint, notes)
     first = steps[0].name
     if not STEPS[first].starts or is_stage_file(path):
         job.resume(first)

@@ -1,6 +1,5 @@
 """What a file holds, and how it was made."""
 
-import shlex
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +10,7 @@ from grouper.io.origins import Origin, find_origin, is_origin_record
 from grouper.io.stage_arrays import READERS
 from grouper.io.suffixes import MATRIX_SUFFIXES, TABLE_SUFFIXES, format_suffix
 from grouper.pipeline.names import shown
-from grouper.pipeline.options import flag, given_options
+from grouper.pipeline.options import command_line
 from grouper.render.wording import summary
 lazy from grouper.io.edgelet_tables import names_columns, read_table
 lazy from grouper.io.images import read_image
@@ -74,7 +73,7 @@ def _stage_file(path: Path) -> dict[str, Any]:
     if model := meta.get("model"):
         facts.setdefault("model", f"{model['name']} ({model['sha256'][:8]})")
     if meta["options"]:
-        facts["command"] = _command(meta["options"], {role: shown(origin.path) for role, origin in origins.items()})
+        facts["command"] = command_line(meta["options"], {role: shown(origin.path) for role, origin in origins.items()})
     facts["written by"] = f"grouper {meta['version']}, in format {meta['format']}"
     facts["arrays"] = {name: f"{array.dtype} {array.shape}" for name, array in arrays.items()}
     return facts
@@ -93,19 +92,3 @@ def _state(origin: Origin) -> str:
     if now is None:
         return "missing"
     return "unchanged" if now == origin.sha256 else "changed since"
-
-
-def _command(options: dict[str, dict[str, Any]], files: dict[str, str]) -> str:
-    """The line that makes a file again."""
-    words = ["grouper"]
-    for step, chosen in options.items():
-        words.append(step)
-        for name, value in given_options(chosen).items():
-            words.append(flag(name))
-            if isinstance(value, list):
-                words.append(",".join(map(str, value)))
-            elif value is not True:
-                words.append(str(files.get(name, value)))
-    if "source" in files:
-        words.append(files["source"])
-    return shlex.join(words)

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from grouper import __version__
 from grouper.errors import GrouperError, explain
 from grouper.evaluation.totals import Scores
 from grouper.io import stage_files
@@ -32,6 +33,10 @@ class Job:
         The file that the next step starts from, and the result in it.
     viewpoint
         Says how a path may be spelled in a result.
+    notes, warnings
+        What has been logged during the job, and what its stage file records of that and of earlier jobs.
+    version
+        That of the grouper which wrote the stage file.
     name
         The start of every output's name. Each stage adds a word to it.
     origin, content
@@ -51,7 +56,10 @@ class Job:
     folder: Path
     path: Path
     viewpoint: Viewpoint
+    notes: Sequence[str] = ()
     result: Any = None
+    warnings: list[str] = field(default_factory=list)
+    version: str = __version__
     name: str = ""
     origin: Origin | None = None
     content: Any = None
@@ -63,7 +71,7 @@ class Job:
     stage_file: Path | None = None
     products: list[Path] = field(default_factory=list)
     scores: Scores | None = None
-    card: str = ""
+    card: dict[str, Any] | None = None
     _stamps: dict[Path, tuple[int, int]] = field(default_factory=dict)
 
     @property
@@ -120,6 +128,8 @@ class Job:
         if repulsion := self.options.get("group", {}).get("repulsion"):
             self.repulsion = repulsion.path
             self._check(repulsion)
+        self.warnings = meta.get("warnings", [])
+        self.version = meta["version"]
         self.name = stage_name(self.folder, self.path, self.result.stage)
 
     def advance(self, result: Result, step: str, options: Options, words: Sequence[str]) -> None:
@@ -128,6 +138,8 @@ class Job:
             self.name += f".{word}"
         files = {option: self._origin(value) for option, value in options.items() if isinstance(value, Path)}
         self.options[step] = options | files
+        self.warnings = list(dict.fromkeys([*self.warnings, *map(self.viewpoint.scrub, self.notes)]))
+        self.version = __version__
         save = partial(stage_files.save, result, meta=self._meta())
         self.result = result
         self.path = self.stage_file = publish(self.path_for(result.stage, "npz"), save)
@@ -172,6 +184,7 @@ class Job:
             "source": recorded(self.origin),
             "model": self.model,
             "options": options,
+            "warnings": self.warnings,
             "parent": self.digests[self.path],
         }
 

@@ -1,5 +1,6 @@
 """The options of a step: which were given, and whether they fit a row of a table."""
 
+import shlex
 from collections.abc import Collection, Mapping
 from typing import Any
 
@@ -34,3 +35,21 @@ def row_named[Row](table: Mapping[str, Row], name: str, what: str) -> Row:
     if name not in table:
         raise GrouperError(f"unknown {what} {name!r}; choose from {', '.join(table)}")
     return table[name]
+
+
+def command_line(options: Mapping[str, Options], files: Mapping[str, str]) -> str:
+    """The line that runs steps with these `options`. `files` spells the source, and the files that options name."""
+    words = ["grouper"]
+    for step, chosen in options.items():
+        words.append(step)
+        for name, value in given_options(chosen).items():
+            words.append(flag(name))
+            if name in files:
+                words.append(files[name])
+            elif isinstance(value, list | tuple):
+                words.append(",".join(map(str, value)))
+            elif value is not True:
+                words.append(str(value))
+    if "source" in files:
+        words.append(files["source"])
+    return shlex.join(words)

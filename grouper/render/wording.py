@@ -18,6 +18,7 @@ from grouper.model import (
     Regions,
     Relations,
     Result,
+    Segmentation,
 )
 from grouper.model.units import pixel_of
 lazy from grouper.io.exports.branches import graph_figures
@@ -108,8 +109,17 @@ def _group_figures(result: Any) -> dict[str, Any]:
 
 
 @_group_figures.register
-def _(found: Partition) -> dict[str, Any]:
+def _partition_figures(found: Partition) -> dict[str, Any]:
     return {"groups": len(found), "criterion": found.criterion}
+
+
+@_group_figures.register
+def _(found: Segmentation) -> dict[str, Any]:
+    areas = pixel_of(found.regions).area * np.bincount(found.labels.ravel())[1:]
+    figures = _partition_figures(found)
+    if found.status[0] == "ordered":
+        figures["front_area"] = float(areas[0])
+    return figures | {"median_area": float(np.median(areas))}
 
 
 @_group_figures.register

@@ -2,24 +2,19 @@
 
 import logging
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from grouper.errors import GrouperError
 from grouper.io.journal import Entry
 from grouper.io.privacy import Viewpoint
-from grouper.io.publishing import publish
 from grouper.io.results_folder import STATE, follow
 from grouper.pipeline.batch import records
 from grouper.pipeline.batch.inputs import Input, expand
+from grouper.pipeline.batch.reporting import report
 from grouper.pipeline.batch.running import Settings, run_batch
 from grouper.pipeline.batch.tally import Tally
 from grouper.pipeline.steps import Step
-lazy from grouper.render.report import write_report
-
-# A report of more results than this has small thumbnails.
-MANY = 500
 
 log = logging.getLogger("grouper")
 
@@ -66,7 +61,7 @@ def run_command(command: Command) -> bool:
         if _is_several(command, tally):
             tally.sum_up(command.steps)
         if "report" in names:
-            command.show(_report(command, tally, [], whole=False))
+            command.show(report(_page(command, tally), tally))
         if not tally.failures:
             finished = [follow(outcome.last, folder) for _, outcome in tally.outcomes]
     finally:
@@ -96,8 +91,6 @@ def _run(command: Command) -> Tally:
     else:
         files = expand(command.stream, steps[0])
         total = None
-    if total and total > MANY:
-        steps = [Step("report", {"small": True}) if step.name == "report" else step for step in steps]
     tally = Tally(command.settings.folder, total, command.show, Viewpoint.of(command.named))
     run_batch(files, steps, command.settings, tally)
     if command.has_inputs and not tally.outcomes:
@@ -123,13 +116,10 @@ def _report_alone(command: Command) -> bool:
             raise GrouperError(f"{folder}: there are no groups to report; `grouper run` makes them")
     (folder / STATE).mkdir(parents=True, exist_ok=True)
     tally = _run(command)
-    command.show(_report(command, tally, earlier, whole))
+    command.show(report(folder / "report.html" if whole else _page(command, tally), tally, earlier))
     return not tally.failures
 
 
-def _report(command: Command, tally: Tally, earlier: list[records.Failure], whole: bool) -> Path:
-    """Write the page. Only that of the whole folder has a plain name, so that no other takes its place."""
-    name = "report.html" if whole else f"report-{tally.batch_hash(command.steps)}.html"
-    cards = [outcome.card for _, outcome in tally.outcomes if outcome.card]
-    failures = [(failure.name, failure.cause) for failure in earlier + tally.failures]
-    return publish(command.settings.folder / name, partial(write_report, cards=cards, failures=failures))
+def _page(command: Command, tally: Tally) -> Path:
+    """Where a batch's report goes. Only that of the whole folder has a plain name, so that no other takes its place."""
+    return command.settings.folder / f"report-{tally.batch_hash(command.steps)}.html"

@@ -15,6 +15,7 @@ from grouper.io.results_folder import STATE
 from grouper.pipeline.batch import records, workers
 from grouper.pipeline.batch.cluster import cluster
 from grouper.pipeline.batch.inputs import Input
+from grouper.pipeline.batch.reporting import fitted_to
 from grouper.pipeline.batch.stopping import on_stop
 from grouper.pipeline.batch.tally import Tally
 from grouper.pipeline.batch.task import Outcome, Task, failure
@@ -98,9 +99,10 @@ def run_batch(files: Iterable[Input], steps: Sequence[Step], settings: Settings,
     try:
         with on_stop(tidy), _workers(settings, tally.total) as submit, on_stop(teller.stop):
             try:
-                for path, error in files:
+                for number, (path, error) in enumerate(files, 1):
                     name = _reserve(reservations, path)
-                    task = Task(path.absolute(), folder.absolute(), steps, settings.force, code, tally.viewpoint)
+                    fitted = fitted_to(steps, tally.total or number)
+                    task = Task(path.absolute(), folder.absolute(), fitted, settings.force, code, tally.viewpoint)
                     teller.add(path, name, partial(failure, error, path) if error else submit(task))
                 teller.finish()
             finally:

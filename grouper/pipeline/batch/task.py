@@ -50,7 +50,7 @@ class Outcome:
     last: str = ""
     figures: dict[str, Any] = field(default_factory=dict)
     scores: Any = None
-    card: str = ""
+    card: dict[str, Any] | None = None
     disk_full: bool = False
 
 
@@ -71,7 +71,7 @@ def work(task: Task) -> Outcome:
         name = _record_name(task)
         if not task.force and (known := records.recall(task.folder, name)):
             return replace(Outcome(**known), status="up to date")
-        outcome, digests = _run(task)
+        outcome, digests = _run(task, notes)
         outcome.notes = notes
         public = replace(outcome, notes=[task.viewpoint.scrub(note) for note in notes])
         records.remember(task.folder, name, vars(public), digests)
@@ -89,10 +89,10 @@ def _record_name(task: Task) -> str:
     return key(way(task.path), task.path.name, records.spelled_steps(task.steps, way), task.code)
 
 
-def _run(task: Task) -> tuple[Outcome, dict[Path, str | None]]:
+def _run(task: Task, notes: list[str]) -> tuple[Outcome, dict[Path, str | None]]:
     """The outcome, and the digests of the files that went into it or came out."""
     warm_up.expect(task.steps)
-    job = run_steps(task.path, task.steps, task.folder, task.viewpoint)
+    job = run_steps(task.path, task.steps, task.folder, task.viewpoint, notes)
     outcome = Outcome(
         "done",
         message=summary(job.result) if job.stage_file else "",

@@ -1,0 +1,135 @@
+// A card's picture with the shapes of its parts. All shapes of one colour are one path, so that many stay quick.
+
+// The pointer is on a line if it is within this many pixels of the screen.
+const REACH = 7;
+
+/** A card's shapes, each with its colour, its salience and its lines of steps. */
+function shapesOf(card) {
+  card.parts ??= card.shapes.map(([colour, salience, ...lines]) => ({colour: card.palette[colour], salience, lines}));
+  return card.parts;
+}
+
+const isFaint = shape => shape.salience < state.salience;
+
+function pathOf(shape) {
+  return shape.lines.map(([x, y, ...steps]) => `M${x} ${y}l${steps.join(" ")}`).join("");
+}
+
+/** Each step of a shape, as the x and y of its start and of its way. */
+function* segmentsOf(shape) {
+  for (const line of shape.lines) {
+    let [x, y] = line;
+    for (let place = 2; place < line.length; place += 2) {
+      yield [x, y, line[place], line[place + 1]];
+      x += line[place];
+      y += line[place + 1];
+    }
+  }
+}
+
+function boundsOf(shape) {
+  if (!shape.bounds) {
+    const bounds = {left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity};
+    for (const [x, y, dx, dy] of segmentsOf(shape)) {
+      bounds.left = Math.min(bounds.left, x, x + dx);
+      bounds.right = Math.max(bounds.right, x, x + dx);
+      bounds.top = Math.min(bounds.top, y, y + dy);
+      bounds.bottom = Math.max(bounds.bottom, y, y + dy);
+    }
+    shape.bounds = bounds;
+  }
+  return shape.bounds;
+}
+
+/** How far a point is from a shape: from its lines or, if it is filled, from its inside. */
+function distanceTo(shape, point, filled) {
+  let least = Infinity;
+  let inside = false;
+  for (const [x, y, dx, dy] of segmentsOf(shape)) {
+    const [u, v] = [point.x - x, point.y - y];
+    const along = clamp((u * dx + v * dy) / (dx * dx + dy * dy || 1), 0, 1);
+    least = Math.min(least, Math.hypot(u - along * dx, v - along * dy));
+    if (v < 0 !== v < dy && u < (v * dx) / dy) inside = !inside;
+  }
+  return filled && inside ? 0 : least;
+}
+
+class Scene {
+  #shapes = svg("g");
+  #pointer = svg("path", {class: "pointer"});
+  #choice = ["choice-casing", "choice"].map(name => svg("path", {class: name}));
+
+  constructor(row) {
+    this.row = row;
+    this.card = cardOf(row);
+    const {picture, photograph, tint, size: [width, height]} = this.card;
+    this.element = svg(
+      "svg",
+      {viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": `${row.title}: ${partsLine(row)}`},
+      svg("image", {href: picture, width, height, preserveAspectRatio: "none", class: photograph ? "photograph" : null}),
+      svg("g", {class: "overlay", style: `--share: ${tint ?? 0}`}, this.#shapes, this.#pointer, this.#choice),
+    );
+    this.draw();
+  }
+
+  draw() {
+    const rejected = reviewOf(this.row).parts;
+    const drawn = shapesOf(this.card).map((shape, part) => ({shape, part})).filter(({shape}) => !isFaint(shape));
+    const byColour = Map.groupBy(drawn, ({shape, part}) => (rejected.has(part) ? "" : shape.colour));
+    // The first parts are the nearest or the clearest, so they lie on top.
+    const paths = [...byColour].reverse().map(([color, own]) => ({color, d: own.map(({shape}) => pathOf(shape)).join("")}));
+    const dots = this.card.dots.map(([x, y]) => `M${x} ${y}h0`).join("");
+    fill(
+      this.#shapes,
+      svg("path", {class: "casing", d: paths.map(({d}) => d).join("")}),
+      paths.map(({color, d}) => svg("path", color ? {class: "kept", color, d} : {class: "dropped", d})),
+      ["dot-casing", "dot"].map(name => svg("path", {class: name, d: dots})),
+    );
+  }
+
+  /** Mark the part under the pointer, or none. */
+  point(part) {
+    this.#pointer.setAttribute("d", this.#pathOf(part));
+  }
+
+  /** Mark the part that is picked, or none. */
+  choose(part) {
+    for (const path of this.#choice) path.setAttribute("d", this.#pathOf(part));
+  }
+
+  #pathOf(part) {
+    return part === undefined ? "" : pathOf(shapesOf(this.card)[part]);
+  }
+
+  /** Where on the picture a pointer is. */
+  placeOf({clientX, clientY}) {
+    return new DOMPoint(clientX, clientY).matrixTransform(this.element.getScreenCTM().inverse());
+  }
+
+  /** The part that a pointer is on, if any. */
+  partAt(event) {
+    if (!state.outlines) return undefined;
+    const point = this.placeOf(event);
+    const reach = (event.pointerType === "touch" ? 2 * REACH : REACH) / this.element.getScreenCTM().a;
+    let [nearest, least] = [undefined, reach];
+    for (const [part, shape] of shapesOf(this.card).entries()) {
+      const {left, top, right, bottom} = boundsOf(shape);
+      const isNear = point.x > left - reach && point.x < right + reach && point.y > top - reach && point.y < bottom + reach;
+      const distance = isNear && !isFaint(shape) ? distanceTo(shape, point, this.card.tint !== null) : Infinity;
+      if (distance < least) [nearest, least] = [part, distance];
+    }
+    return nearest;
+  }
+}
+
+const hasSalience = row => ["contour", "branch"].includes(row.noun);
+
+function setUpOverlays() {
+  for (const box of document.querySelectorAll(".outlines")) bind(box, "outlines", "checked");
+  watch(["outlines"], () => document.body.classList.toggle("bare", !state.outlines));
+  for (const label of document.querySelectorAll(".salience")) {
+    label.hidden = !results.some(hasSalience);
+    bind(label.querySelector("input"), "salience", "valueAsNumber");
+    watch(["salience"], () => fill(label.querySelector(".level"), state.salience.toFixed(2)));
+  }
+}
