@@ -28,3 +28,15 @@ def with_masks(root: Path) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """Each picture in images/ with the grey mask of the same stem in masks/."""
     for path in sorted((root / "images").iterdir()):
         yield iio.imread(path), iio.imread(next((root / "masks").glob(f"{path.stem}.*")), mode="L")
+
+
+def ridge_pictures(root: Path) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+    """Each picture in images/, its mask from masks/, and the labelled part from fields/. Both may be absent."""
+    for path in sorted((root / "images").iterdir()):
+        image = iio.imread(path)
+        mask, field = (next((root / folder).glob(f"{path.stem}.*"), None) for folder in ("masks", "fields"))
+        yield (
+            image,
+            iio.imread(mask, mode="L") > 0 if mask else np.zeros(image.shape[:2], bool),
+            iio.imread(field, mode="L") > 0 if field else np.ones(image.shape[:2], bool),
+        )

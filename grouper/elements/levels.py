@@ -45,9 +45,10 @@ def reduced(planes: np.ndarray, ratio: float) -> Floats:
 
 
 def resized(planes: np.ndarray, cells: tuple[int, ...]) -> Floats:
-    """A stack of planes, brought down to this height and width."""
+    """A stack of planes, brought to this height and width."""
+    method = Image.Resampling.BICUBIC if cells[0] > planes.shape[1] else Image.Resampling.HAMMING
     pictures = (Image.fromarray(np.asarray(plane, np.float32)) for plane in planes)
-    return np.array([picture.resize((cells[1], cells[0]), Image.Resampling.HAMMING) for picture in pictures])
+    return np.array([picture.resize((cells[1], cells[0]), method) for picture in pictures])
 
 
 def placed(crests: Crests, cells: tuple[int, ...], shape: tuple[int, ...], scale: float) -> Edgelets:

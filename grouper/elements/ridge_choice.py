@@ -20,6 +20,8 @@ STRETCH = 6
 NEIGHBOURHOOD = 60
 # From the first clarity to the second, a ridge's odds rise to this factor: what is plain to see needs no network.
 PLAIN, PLAIN_ODDS = (10.0, 25.0), 12.0
+# A hairline is thinner than this many pixels. Fewer edgelets on them than the second figure may be chance.
+HAIRLINE, HAIRLINES = 3.0, 40
 
 
 class Reading(NamedTuple):
@@ -41,8 +43,8 @@ class Rules(NamedTuple):
         The factor on an edgelet's odds where nothing near it is sure, and where much is.
     company
         The sum of sureness nearby that takes it half of the way from the one to the other.
-    coarse
-        A further factor on the odds at every scale but the finest.
+    coarse, enlarged
+        Further factors on the odds where the image was reduced after a finer reading, and where it was enlarged.
     thin, wide
         A ridge is left to a finer scale below the first width, and to a coarser from the second, in a level's pixels.
     margin
@@ -54,12 +56,15 @@ class Rules(NamedTuple):
     accompanied: float
     company: float
     coarse: float
+    enlarged: float
     thin: float
     wide: float
     margin: float
 
 
-RULES = Rules(sure=0.6, alone=0.2, accompanied=1.3, company=3.0, coarse=0.4, thin=3.2, wide=10.0, margin=0.1)
+RULES = Rules(
+    sure=0.6, alone=0.2, accompanied=1.1, company=3.0, coarse=0.4, enlarged=0.7, thin=3.2, wide=10.0, margin=0.1
+)
 
 
 def chosen(shades: list[list[Reading]], rules: Rules = RULES) -> Edgelets:
@@ -72,18 +77,31 @@ def chosen(shades: list[list[Reading]], rules: Rules = RULES) -> Edgelets:
     return max(found, key=_evidence)
 
 
+def has_hairlines(level: Reading) -> bool:
+    """Whether so many of a level's likely ridges are thin that more of them must be too thin to see."""
+    edgelets, chain, clarity = level
+    assert edgelets.width is not None
+    # Lines that are plain to see gain nothing from a closer look.
+    likely = (along_chains(edgelets.strength, chain, STRETCH) > 0.5) & (clarity < PLAIN[0])
+    thin = np.count_nonzero(likely & (edgelets.width < HAIRLINE))
+    return bool(thin > max(HAIRLINES, np.count_nonzero(likely) / 4))
+
+
 def _judged(level: Reading, rules: Rules, finest: bool, coarsest: bool) -> Level:
     """A level with strengths in the place of the network's heights."""
     edgelets, chain, clarity = level
     assert edgelets.width is not None and edgelets.scale is not None
     if not len(edgelets):
         return Level(edgelets, chain)
-    width = along_chains(edgelets.width / edgelets.scale, chain, STRETCH)
+    scale = edgelets.scale[0]
+    width = along_chains(edgelets.width / scale, chain, STRETCH)
     plainness = np.interp(along_chains(clarity, chain, STRETCH), PLAIN, (0, 1))
     height = _with_odds(edgelets.strength, PLAIN_ODDS**plainness)
     too_wide = np.interp(width / rules.wide, (0.5, 1), (0, 1)) * (not coarsest)
+    if scale < 1:
+        height = _with_odds(height, rules.enlarged)
     if not finest:
-        height = _with_odds(height, rules.coarse) * np.interp(width / rules.thin, (0.7, 1), (0, 1))
+        height = _with_odds(height, rules.coarse if scale > 1 else 1) * np.interp(width / rules.thin, (0.7, 1), (0, 1))
 
     sureness = (along_chains(height, chain, STRETCH) - rules.sure).clip(0) * (1 - too_wide)
     nearby = _nearby(edgelets, sureness)

@@ -10,7 +10,7 @@ from grouper.arguments import checks_arguments
 from grouper.elements.crests import Crests, along_chains, evenly_spaced
 from grouper.elements.levels import placed, reduced, scales_of
 from grouper.elements.reading import bands, clear_of_rims, strongest
-from grouper.elements.ridge_choice import FAINTEST, Reading, chosen
+from grouper.elements.ridge_choice import FAINTEST, Reading, chosen, has_hairlines
 from grouper.elements.ridge_profiles import measured
 from grouper.errors import GrouperError
 from grouper.imaging.intensity import no_data, normalised
@@ -21,6 +21,8 @@ from grouper.model import MAX_EDGELETS, MAX_PIXELS, Edgelets, Floats
 SIGNS = frozendict(dark=-1, bright=1)
 # Each level is this many times smaller than the last.
 RATIO = 2.0
+# An image with hairlines is also read at this scale, if it has at most this many pixels.
+ENLARGED, MOST_ENLARGED = 2 / 3, 4_500_000
 
 
 @checks_arguments
@@ -68,19 +70,27 @@ def read_levels(
     missing = no_data(pixels)
 
     found: dict[str, list[Reading]] = {shade: [] for shade in shades}
-    for each in scales:
-        if each > scales[0]:
-            planes = reduced(planes, RATIO)
-        cells = planes.shape[1:]
-        for shade, (crests, estimate) in _read(planes, shades, model).items():
-            seen = measured(planes, SIGNS[shade], crests, estimate)
+
+    def read(level: Floats, at: float) -> None:
+        cells = level.shape[1:]
+        for shade, (crests, estimate) in _read(level, shades, model).items():
+            seen = measured(level, SIGNS[shade], crests, estimate)
             # The network's reflection at the frame, and the filling of gaps, turn any slope there into a ridge.
             real = ~seen.absent & clear_of_rims(crests, cells, missing, seen.width / 2)
             crests = crests._replace(xy=seen.xy, strength=crests.strength * real)
-            kept = strongest(crests, FAINTEST, MAX_EDGELETS - sum(len(level.edgelets) for level in found[shade]))
-            plain = placed(crests.subset(kept), cells, pixels.shape, each)
-            edgelets = replace(plain, kind="ridges", width=each * seen.width[kept], shade=shade)
+            kept = strongest(crests, FAINTEST, MAX_EDGELETS - sum(len(each.edgelets) for each in found[shade]))
+            plain = placed(crests.subset(kept), cells, pixels.shape, at)
+            edgelets = replace(plain, kind="ridges", width=at * seen.width[kept], shade=shade)
             found[shade].append(Reading(edgelets, crests.chain[kept], seen.clarity[kept]))
+
+    read(planes, scales[0])
+    if scale is None and planes[0].size <= MOST_ENLARGED and any(has_hairlines(found[shade][0]) for shade in shades):
+        read(reduced(planes, ENLARGED), ENLARGED)
+        for levels in found.values():
+            levels.reverse()
+    for each in scales[1:]:
+        planes = reduced(planes, RATIO)
+        read(planes, each)
     return list(found.values())
 
 
