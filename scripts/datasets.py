@@ -40,3 +40,17 @@ def ridge_pictures(root: Path) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndar
             iio.imread(mask, mode="L") > 0 if mask else np.zeros(image.shape[:2], bool),
             iio.imread(field, mode="L") > 0 if field else np.ones(image.shape[:2], bool),
         )
+
+
+def owned_borders(root: Path) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+    """Each photograph, with the rows and columns a few pixels to the near and to the far side of people's borders.
+
+    Two channels of a mask each hold one person's direction to the nearer side, as 1 + degrees / 2.
+    """
+    for path in sorted((root / "images").iterdir()):
+        mask = iio.imread(root / "masks" / f"{path.stem}.png")
+        y, x, person = np.nonzero(mask[..., :2])
+        angle = np.radians(2.0 * (mask[y, x, person] - 1))
+        step, last = 4 * np.c_[np.sin(angle), np.cos(angle)], np.subtract(mask.shape[:2], 1)
+        near, far = (np.rint(np.c_[y, x] + way * step).astype(int).clip(0, last).T for way in (1, -1))
+        yield iio.imread(path), near, far

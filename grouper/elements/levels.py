@@ -46,6 +46,8 @@ def reduced(planes: np.ndarray, ratio: float) -> Floats:
 
 def resized(planes: np.ndarray, cells: tuple[int, ...]) -> Floats:
     """A stack of planes, brought to this height and width."""
+    if planes.shape[1:] == tuple(cells):
+        return np.asarray(planes, np.float32)
     method = Image.Resampling.BICUBIC if cells[0] > planes.shape[1] else Image.Resampling.HAMMING
     pictures = (Image.fromarray(np.asarray(plane, np.float32)) for plane in planes)
     return np.array([picture.resize((cells[1], cells[0]), method) for picture in pictures])

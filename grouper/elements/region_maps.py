@@ -4,14 +4,13 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image
 from scipy import ndimage
 
+from grouper.elements.levels import reduced, resized
 from grouper.imaging.network import ModelLike, evidence
+from grouper.imaging.planes import OPPONENTS
 from grouper.model import Floats
 
-# Light, red-green and yellow-blue from red, green and blue.
-OPPONENTS = np.array([[0.3, 0.55, 0.15], [1.0, -1.0, 0.0], [0.35, 0.35, -0.7]], np.float32)
 # The picture as a whole is judged at this many pixels or fewer, which is about how the network learnt photographs.
 PICTURE_PIXELS = 200_000
 # A larger image is also searched for small things: at its own size, and then this many times smaller, and so on.
@@ -49,39 +48,25 @@ class RegionMaps(NamedTuple):
 
     def full(self, plane: Floats) -> Floats:
         """One of the maps at the image's size."""
-        return resized(plane, self.gradient.shape)
+        return resized(plane[None], self.gradient.shape)[0]
 
 
 def read_maps(planes: Floats, model: ModelLike = None) -> RegionMaps:
     """The maps of an image's `normalised` planes."""
     zoom = max(1.0, math.sqrt(planes[0].size / PICTURE_PIXELS))
-    picture = _reduced(planes, zoom)
+    picture = reduced(planes, zoom)
     whole = evidence(picture, ["boundary", "edge", "front_x", "front_y"], model)
-    broad = evidence(_reduced(picture, 2), ["boundary"], model)["boundary"]
+    broad = evidence(reduced(picture, 2), ["boundary"], model)["boundary"]
 
-    detail = resized(whole["boundary"], planes.shape[1:])
+    detail = resized(whole["boundary"][None], planes.shape[1:])[0]
     scale = 1
     while scale * LEAST_ZOOM <= zoom:
-        finer = evidence(_reduced(planes, scale), ["boundary"], model)["boundary"]
-        detail = np.maximum(detail, resized(finer, detail.shape))
+        finer = evidence(reduced(planes, scale), ["boundary"], model)["boundary"]
+        detail = np.maximum(detail, resized(finer[None], detail.shape)[0])
         scale *= STEP
 
-    colour = planes if len(planes) == 1 else np.tensordot(OPPONENTS, planes, axes=1)
+    colour = planes if len(planes) == 1 else np.tensordot(np.array(OPPONENTS, np.float32), planes, axes=1)
     return RegionMaps(colour, _gradient(colour), figure=_figure(picture, model), broad=broad, detail=detail, **whole)
-
-
-def resized(plane: Floats, shape: tuple[int, ...]) -> Floats:
-    """A plane at another size, smoothly."""
-    if plane.shape == shape:
-        return plane
-    return np.asarray(Image.fromarray(plane).resize((shape[1], shape[0]), Image.Resampling.BICUBIC))
-
-
-def _reduced(planes: Floats, scale: float) -> Floats:
-    if scale == 1:
-        return planes
-    shape = tuple(max(1, round(side / scale)) for side in planes.shape[1:])
-    return np.stack([resized(plane, shape) for plane in planes])
 
 
 def _gradient(colour: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """Pixels and superpixels from images, with the boundaries that the network and colour put between them."""
 
+import logging
 import math
 
 import numpy as np
@@ -62,6 +63,10 @@ def extract_regions(
     array, finest = checked(image, scale, MOST_PIXELS if pixels else MOST_CELLS)
     height, width = array.shape[:2]
     usual = max(1.0, math.sqrt(height * width / USUAL_PIXELS)) if pixels else finest
+    if scale is None and finest > 1 and not pixels:
+        logging.getLogger("grouper").warning(
+            f"regions are found at {MOST_CELLS // 10**6} megapixels, so parts under {8 * finest:.0f} px may be missed"
+        )
     maps = read_maps(normalised(array, scale or usual), model)
     superpixels, steps = _superpixels(maps)
 

@@ -14,8 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import ndimage, sparse
-from scipy.optimize import minimize
-from scipy.special import expit, logit
+from scipy.special import logit
 
 from grouper.elements.basins import sums
 from grouper.elements.borders import WEIGHTS, belief, cues
@@ -26,6 +25,7 @@ from grouper.elements.superpixels import first_tiles
 from grouper.imaging.intensity import normalised
 from grouper.model.regions import PARTING
 from scripts.datasets import photographs
+from scripts.fit.regression import Cues, regression
 
 # The borders taken from each round. Those between large patches matter most, and are taken most often.
 TAKEN = 40
@@ -56,26 +56,15 @@ def merging(scene: Scene, weights: Weights) -> Iterator[Scene]:
         overlap = sums(parent, overlap, parent.max() + 1)
 
 
-def examples(scene: Scene, rng: np.random.Generator) -> np.ndarray:
-    """Rows of cues, then the chance that people put a pixel from each side in different regions."""
+def examples(scene: Scene, rng: np.random.Generator) -> tuple[Cues, np.ndarray, np.ndarray]:
+    """The cues at some borders, and the chance that people put a pixel from each side in different regions."""
     patches = scene.patches
     weight = patches.inside[:, AREA][patches.pairs].min(axis=1) ** 0.75
     chosen = rng.choice(len(weight), min(TAKEN, 2 * len(weight)), p=weight / weight.sum())
     first, second = scene.overlap[patches.pairs[chosen].T]
     # A cosine does not blame patches for being mixed already.
     same = (first * second).sum(axis=1) / np.linalg.norm(first, axis=1) / np.linalg.norm(second, axis=1)
-    return np.column_stack([*(cue[chosen] for cue in cues(patches).values()), 1 - same])
-
-
-def regression(table: np.ndarray) -> dict[str, float]:
-    inputs, target = table[:, :-1], table[:, -1]
-
-    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        score = inputs @ weights
-        return np.mean(np.logaddexp(0, score) - target * score), (expit(score) - target) @ inputs / len(target)
-
-    best = minimize(loss, np.zeros(inputs.shape[1]), jac=True).x
-    return dict(zip(WEIGHTS, best.tolist(), strict=True))
+    return {name: cue[chosen] for name, cue in cues(patches).items()}, 1 - same, np.ones(len(chosen))
 
 
 def coverings(scene: Scene, weights: Weights) -> np.ndarray:
@@ -90,7 +79,7 @@ def coverings(scene: Scene, weights: Weights) -> np.ndarray:
 
 def fitted(scenes: list[Scene]) -> dict[str, float]:
     rng = np.random.default_rng(0)
-    weights = regression(np.vstack([examples(step, rng) for scene in scenes for step in merging(scene, WEIGHTS)]))
+    weights = regression([examples(step, rng) for scene in scenes for step in merging(scene, WEIGHTS)])
     covering = np.mean([coverings(scene, weights) for scene in scenes], axis=0)
     best = ndimage.uniform_filter1d(covering, 5).argmax()
     print(f"covering {covering[best]:.3f}")

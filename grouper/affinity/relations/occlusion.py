@@ -13,7 +13,7 @@ from grouper.model import MAX_GROUPS, Floats, Regions, Relations
 from grouper.model.regions import PARTING
 
 # What each of the `cues` adds to the log odds that one piece is in front of another. scripts/fit/depth.py fits them.
-WEIGHTS = frozendict(network=1.0, outline=0.05, drawn_network=-0.5, drawn_outline=1.0)
+WEIGHTS = frozendict(network=0.89, outline=-0.01, drawn_network=-0.7, drawn_outline=0.85)
 
 
 def occlusion(regions: Regions) -> Relations:

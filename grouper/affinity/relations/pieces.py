@@ -9,9 +9,9 @@ from grouper.model.regions import PARTING
 class Pieces:
     """The `labels` of the elements' pieces, from 0; and each piece's `area`, mean `colour` and its `spread`."""
 
-    def __init__(self, regions: Regions) -> None:
+    def __init__(self, regions: Regions, level: float = PARTING) -> None:
         self._element_area = regions.area
-        self.labels = regions.joined(regions.boundary < PARTING)
+        self.labels = regions.joined(regions.boundary < level)
         self.area = np.bincount(self.labels, regions.area)
         self.colour = np.column_stack([self.mean(plane) for plane in regions.colour.T])
         self.spread = np.sqrt(self.mean(((regions.colour - self.colour[self.labels]) ** 2).sum(axis=1)))
