@@ -44,6 +44,9 @@ LEAST_SPREAD = 0.01
 LEAST_AREA = 20
 # A border needs a steeper gradient than rounding to whole numbers leaves in a smooth image.
 LEAST_SLOPE = 0.01
+# A reduced reading sees a small thing as one blot of boundary. So where a patch has under this share of the image,
+# its border must also be steeper than the inside of one of the two patches.
+SMALL = 0.001
 
 
 def belief(patches: Patches, weights: Mapping[str, float] = WEIGHTS) -> Floats:
@@ -95,5 +98,7 @@ def _visibility(patches: Patches) -> Floats:
     """A factor that is 1 for most borders, and just too low for one round a speck or where the image hardly changes."""
     area = patches.inside[patches.pairs, AREA].min(axis=1)
     slope = patches.along[:, SLOPE] / patches.along[:, 0]
-    ratio = np.minimum(area / LEAST_AREA, slope / LEAST_SLOPE)
+    grain = (patches.inside[:, GRADIENT] / patches.inside[:, AREA])[patches.pairs].min(axis=1)
+    small = area < SMALL * patches.inside[:, AREA].sum()
+    ratio = np.minimum(area / LEAST_AREA, slope / np.maximum(small * grain, LEAST_SLOPE))
     return np.interp(ratio, [1, 2], [0.9 * PARTING, 1])
