@@ -6,11 +6,10 @@ from scipy import sparse
 from grouper.arguments import checks_arguments
 from grouper.model import Contacts, Fragments
 from grouper.model.arrays import pieces
+from grouper.model.objects import LIKELY
 
 # The evidence, in nats, that an object needs.
 ALPHA = 40.0
-# Fragments that are at least this likely to be together support each other fully.
-LIKELY = 0.5
 
 
 @checks_arguments

@@ -11,6 +11,9 @@ from grouper.model.arrays import Bools, Floats, Ints, Strings
 from grouper.model.groupings import PER_GROUP
 from grouper.model.units import PixelSize
 
+# Fragments that are at least this likely to be together support each other fully.
+LIKELY = 0.5
+
 
 @dataclass(frozen=True, eq=False)
 class Fragments:
@@ -23,7 +26,8 @@ class Fragments:
     belief : (n,)
         The mean probability, over a fragment's pixels, of lying inside an object.
     evidence : (n,)
-        How much speaks for the fragment, in nats: the sum of its pixels' log odds of lying inside an object.
+        How much speaks for the fragment, in nats: the sum of its pixels' log odds of lying inside an object,
+        and less if that object has no clear rim.
     pairs, together : (m, 2), (m,)
         Fragments that touch, numbered from 0, and how likely the two are parts of one object.
     pixel

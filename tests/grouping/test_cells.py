@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from scipy import ndimage
-from skimage import draw
+from skimage import data, draw
 
 import grouper
 from grouper.affinity.contacts import ALPHA
@@ -23,7 +23,7 @@ def pairs_of_discs(radius):
     return labels
 
 
-@pytest.mark.parametrize(("radius", "sign"), [(7, 1), (7, -1), (22, 1), (22, -1)])
+@pytest.mark.parametrize(("radius", "sign"), [(7, 1), (7, -1), (22, 1), (22, -1), (90, 1)])
 def test_touching_discs_come_apart_at_any_size_and_shade(rng, radius, sign):
     labels = pairs_of_discs(radius)
     found = grouper.find_cells(photographed(labels, rng, sign))
@@ -38,8 +38,21 @@ def test_a_long_object_stays_whole(rng):
     assert object_counts(grouper.find_cells(photographed(labels, rng)).labels, labels) == [1, 1, 1, 1]
 
 
+def test_small_and_huge_objects_are_found_in_one_image(rng):
+    labels = np.zeros((500, 700), int)
+    labels[draw.disk((250, 450), 190)] = 1
+    labels[:42, :102] = np.where(pairs_of_discs(6), pairs_of_discs(6) + 1, 0)
+    assert object_counts(grouper.find_cells(photographed(labels, rng)).labels, labels) == [7, 7, 7, 7]
+
+
+def test_every_coin_is_an_object():
+    assert len(grouper.find_cells(data.coins())) == 24
+
+
 def test_nothing_has_no_objects(rng):
-    for image in (np.zeros((1, 1)), np.ones((50, 60)), rng.normal(size=(200, 200)), rng.poisson(3, (200, 200))):
+    vignette = np.uint8(200 - 8 * (np.hypot(*np.mgrid[-200:200, -250:250]) / 250) ** 2)
+    noises = rng.normal(size=(200, 200)), rng.poisson(3, (200, 200)), rng.poisson(0.04, (200, 200))
+    for image in (np.zeros((1, 1)), np.ones((50, 60)), vignette, *noises):
         assert len(grouper.find_cells(image)) == 0
 
 

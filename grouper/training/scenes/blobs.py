@@ -89,6 +89,25 @@ def _packed(rng: np.random.Generator, side: int, radius: float) -> Field:
     return canvas.field()
 
 
+def _bricks(rng: np.random.Generator, side: int, radius: float) -> Field:
+    """Oblongs in courses, as in a wall or a plant's stem."""
+    along, across = turned(*bent_coordinates(rng, side, 3 * radius), rng.choice([0, np.pi / 2, rng.uniform(0, np.pi)]))
+    length = 2 * radius * log_uniform(rng, 1, 4)
+    course, up = np.divmod(across, 2 * radius)
+    course = (course - course.min()).astype(int)
+    brick, on = np.divmod(along + rng.uniform(0, length, course.max() + 1).astype(np.float32)[course], length)
+    distance = np.minimum(np.minimum(up, 2 * radius - up), np.minimum(on, length - on)).astype(np.float32)
+    owner = np.unique(1000 * course + brick, return_inverse=True)[1] + 1
+    return Field(owner, distance, distance / np.float32(radius))
+
+
+def _tissue(rng: np.random.Generator, side: int, channels: int) -> np.ndarray:
+    """A ground of broad patches, each with a shade and a grain of its own."""
+    patch = covered(swell(rng, side, rng.uniform(100, 200)) * rng.uniform(5, 30))
+    grain = rng.uniform(0.03, 0.15) * texture(rng, side)
+    return patch * (rng.uniform(-1, 1) * tint(rng, channels, 0.7) + grain)
+
+
 def _each(rng: np.random.Generator, field: Field, channels: int = 1) -> np.ndarray:
     """A normal random number for each object, spread over its pixels."""
     return rng.standard_normal((channels, field.owner.max() + 1), np.float32)[:, field.owner]
@@ -125,7 +144,7 @@ def scattered_blobs(rng: np.random.Generator, side: int) -> Example:
     radius = log_uniform(rng, 3, 18) if rng.random() < 0.65 else log_uniform(rng, 12, 60)
     elongation = log_uniform(rng, 1.6, 5 if radius < 12 else 2) if rng.random() < 0.25 else rng.choice([1, 1.2, 1.5])
     field = _scattered(rng, side, radius, float(elongation))
-    channels = 3 if rng.random() < 0.3 else 1
+    channels = 3 if rng.random() < 0.4 else 1
     inside = np.where(field.distance > 0, 1, covered(field.distance)).astype(np.float32)
     inside -= (0.5 - field.distance).clip(0, 0.5) * (field.distance > 0) * _beside_ground(field)
 
@@ -147,11 +166,16 @@ def scattered_blobs(rng: np.random.Generator, side: int) -> Example:
     if rough:
         roughness = faintest * log_uniform(rng, 0.03, 0.12 + min(radius, 15) / 80)
         light += roughness * tint(rng, channels) * texture(rng, side) * (1 - 0.7 * inside)
+    in_tissue = radius < 12 and rng.random() < 0.25
+    if in_tissue:
+        light += _tissue(rng, side, channels)
     light = light * (1 if rng.random() < 0.55 else -1) + (channels > 1) * 2 * tint(rng, channels, 0.15)
 
     noise = faintest * min(0.12 + radius / 35, 0.6) * (0.5 if rimmed else 1)
     planes = photographed(rng, light, blur=min(0.6 + radius / 8, 2.5), noise=noise)
     maps = _maps(field, inside)
+    if in_tissue:
+        return Example(planes, maps)
     if rng.random() < (0.3 if rough else 0.7):
         maps = _with_contours(maps)
     elif elongation < 1.6 and not rimmed and rng.random() < 0.3:
@@ -168,7 +192,7 @@ def _beside_ground(field: Field) -> np.ndarray:
 def packed_blobs(rng: np.random.Generator, side: int) -> Example:
     """Grains or cells that fill the picture, told apart by walls, by their shades, or by both."""
     radius = log_uniform(rng, 7, 45)
-    field = _packed(rng, side, radius)
+    field = (_bricks if rng.random() < 0.15 else _packed)(rng, side, radius)
     channels = 3 if rng.random() < 0.3 else 1
     walled = rng.random() < 0.8
     shades = rng.uniform(0, 0.3) if walled else 0.6
