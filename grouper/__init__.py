@@ -22,7 +22,7 @@ lazy from grouper.grouping.networks import group_network, partition_network, rei
 lazy from grouper.grouping.partitions import partition
 lazy from grouper.io.edgelet_tables import read_table
 lazy from grouper.io.features import read_features
-lazy from grouper.io.images import read_image
+lazy from grouper.io.images import read_image, read_picture
 lazy from grouper.io.matrices import read_matrix
 lazy from grouper.io.stage_files import load, save
 lazy from grouper.io.truths import read_truth
@@ -103,6 +103,7 @@ __all__ = [
     "read_features",
     "read_image",
     "read_matrix",
+    "read_picture",
     "read_table",
     "read_truth",
     "reinterpret",

@@ -93,7 +93,21 @@ model = click.option(
     callback=_model,
     help="A model from `grouper train`.  [default: the built-in one]",
 )
-page = click.option("--page", type=click.IntRange(min=1), metavar="N", help="The page of an image.  [default: 1]")
+page = click.option(
+    "--page",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="One plane of a stack, from 1.  [default: each gets its own result]",
+)
+project = click.option(
+    "--project", type=click.Choice(["max", "mean"]), help="Flatten a stack into one image, or into one for each time."
+)
+channel = click.option(
+    "--channel",
+    metavar="NAME",
+    callback=lambda _, __, name: name.strip().casefold() if name else None,
+    help="Look in this channel alone: its name, or its number from 1.  [default: all]",
+)
 scale = click.option(
     "--scale",
     type=click.FloatRange(min=1),
@@ -113,7 +127,7 @@ groups = click.option(
 
 def extracting[F: Callable[..., Any]](command: F) -> F:
     """The options of `extract` that `run` has too."""
-    for option in reversed((model, scale, detail, polarity, page, pixel_size, angle_unit)):
+    for option in reversed((model, scale, detail, polarity, channel, page, project, pixel_size, angle_unit)):
         command = option(command)
     return command
 

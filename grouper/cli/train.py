@@ -28,6 +28,8 @@ lazy from grouper.pipeline.train.files import train_on_files
 )
 @click.option("--scribbles", is_flag=True, help="The labels are strokes: 0 is unmarked, 1 ground and 2 the target.")
 @click.option("--steps", type=click.IntRange(min=1), default=STEPS, help="How long to learn.")
+@options.channel
+@options.project
 @options.folder
 @click.pass_context
 def train(ctx: click.Context, inputs: tuple[str, ...], labels: Path, **chosen: Any) -> bool:

@@ -12,6 +12,7 @@ from grouper.geometry.pixel_shapes import Moments, Pixels
 from grouper.imaging.sampling import intensities
 from grouper.model import Bools, Contour, Contours, Floats, Objects, Segmentation
 from grouper.model.arrays import as_array
+from grouper.model.pictures import Picture
 from grouper.model.units import pixel_of, unit_of
 
 type Columns = dict[str, np.ndarray]
@@ -30,6 +31,7 @@ def measure(found: Contours | Objects | Segmentation, image: Any = None) -> Colu
         Objects, regions or contours. Sizes are physical if it has a pixel size; `x` and `y` stay in pixels.
     image
         The image to take intensities from, in every channel. It need not be the one that the groups were found in.
+        With one from `read_picture`, the columns end in the channels' names.
 
     Returns
     -------
@@ -57,10 +59,11 @@ def measure(found: Contours | Objects | Segmentation, image: Any = None) -> Colu
 
 def _channels(image: Any, shape: tuple[int, int] | None) -> tuple[np.ndarray, list[str]]:
     """The image as (height, width, channels), and the channels' names."""
-    channels = np.atleast_3d(as_array(image, "the image"))
+    picture = image if isinstance(image, Picture) else Picture.of(as_array(image, "the image"))
+    channels = np.atleast_3d(picture.values)
     if channels.ndim != 3 or channels.shape[:2] != shape or channels.dtype.kind not in "biuf":
         raise GrouperError(f"the image has shape {channels.shape}, but the groups were found in one of {shape}")
-    return channels, [str(number + 1) for number in range(channels.shape[2])]
+    return channels, list(picture.channels)
 
 
 def _of_labels(found: Objects | Segmentation) -> Columns:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from grouper.imaging.missing import is_missing
 from grouper.model import Floats, Ints
 
 
@@ -28,6 +29,7 @@ def intensities(
     least, greatest = np.full((2, len(endings), count), np.nan)
     for group, rows, columns in parts:
         values = channels[rows, columns].astype(float)
+        values[is_missing(values)] = np.nan
         for index in range(len(endings)):
             own = values[:, index - 1] if index else values.mean(axis=1)
             known = np.isfinite(own)

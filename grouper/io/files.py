@@ -10,6 +10,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -22,12 +23,28 @@ DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, LookupE
 HOST = f"{zlib.crc32(os.fsencode(platform.node())):08x}"
 # Another machine's temporary file is given up after this many seconds without a write.
 ABANDONED = 3600
+# The digest of a file of this many bytes is remembered, once it has not changed for this many seconds.
+LARGE, SETTLED = 1 << 22, 3
 
 
 def digest(path: Path) -> str:
-    """The SHA-256 of a file's bytes."""
+    """The SHA-256 of a file's bytes. A large stack is hashed once, and not again for each of its pages."""
+    status = path.stat()
+    # A file that was only just written could change again within one tick of its clock.
+    is_settled = time.time() - status.st_ctime > SETTLED
+    if status.st_size < LARGE or not is_settled:
+        return _hashed(path)
+    return _remembered(path, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+
+
+def _hashed(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+@lru_cache(maxsize=64)
+def _remembered(path: Path, *stamp: int) -> str:
+    return _hashed(path)
 
 
 def digest_if_there(path: Path) -> str | None:

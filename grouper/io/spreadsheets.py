@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 # Without it, Excel does not take a file for UTF-8.
 BYTE_ORDER_MARK = "\ufeff"
@@ -17,11 +17,16 @@ NUMBER = re.compile(r"[-+](\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
 def table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
     """The text of a table, without the last line's end."""
     output = io.StringIO()
-    output.write(BYTE_ORDER_MARK)
-    writer = csv.writer(output)
+    write_table(output, header, rows)
+    return output.getvalue().removesuffix("\n")
+
+
+def write_table(file: TextIO, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    """Write a table row by row."""
+    file.write(BYTE_ORDER_MARK)
+    writer = csv.writer(file)
     writer.writerow(header)
     writer.writerows([_inert(str(cell)) if isinstance(cell, str | Path) else cell for cell in row] for row in rows)
-    return output.getvalue().removesuffix("\n")
 
 
 def _inert(text: str) -> str:

@@ -9,7 +9,7 @@ from grouper.arguments import checks_arguments
 from grouper.errors import GrouperError
 from grouper.io.arrays import read_array
 from grouper.io.files import DAMAGE
-from grouper.io.images import read_image
+from grouper.io.images import count_pages, read_image
 from grouper.io.suffixes import IMAGE_SUFFIXES, TABLE_SUFFIXES, format_suffix
 from grouper.model import Strings
 lazy from grouper.io.label_tables import read_labels
@@ -31,7 +31,9 @@ def find_truth(source: Path, named: Path | None) -> Path:
 
 
 @checks_arguments
-def read_truth(path: str | Path, names: Strings | None = None, regions: bool = False) -> np.ndarray | list[np.ndarray]:
+def read_truth(
+    path: str | Path, names: Strings | None = None, regions: bool = False, page: int | None = None
+) -> np.ndarray | list[np.ndarray]:
     """Read labels or pictures for `score`.
 
     Parameters
@@ -42,6 +44,8 @@ def read_truth(path: str | Path, names: Strings | None = None, regions: bool = F
         The nodes whose labels to take from a table. Without them, rows that are numbered are put in order.
     regions
         From an annotation of BSDS500, take each person's regions and not their lines.
+    page
+        Which page to take, if the picture has several.
 
     Examples
     --------
@@ -60,7 +64,10 @@ def read_truth(path: str | Path, names: Strings | None = None, regions: bool = F
                 return [person[field].item() for person in loadmat(file)["groundTruth"].ravel()]
             except (*DAMAGE, matlab.MatReadError):
                 raise GrouperError("not an annotation of BSDS500, with a cell array groundTruth") from None
-    truth = read_array(path) if suffix == ".npy" else read_image(path)
+    if suffix == ".npy":
+        truth = read_array(path)
+    else:
+        truth = read_image(path, page=page if page and count_pages(path) > 1 else None)
     if truth.ndim != 3:
         return truth
     if (truth == truth[..., :1]).all():

@@ -18,7 +18,7 @@ type Result = Edgelets | Regions | Fragments | Affinity | Relations | Contacts |
 
 
 @checks_arguments
-def with_pixel_size(result: Result, size: float | str) -> Any:
+def with_pixel_size(result: Result, size: float | str | PixelSize | None) -> Any:
     """Give a result the physical size of a pixel, for the lengths and areas that it exports.
 
     Parameters
@@ -27,7 +27,7 @@ def with_pixel_size(result: Result, size: float | str) -> Any:
         Any stage's result of an image or an edgelet table.
     size
         The width of a pixel, such as 0.25 or "0.25 um"; pixels that are not square keep their shape. Or its width and
-        height, such as "0.5x1um".
+        height, such as "0.5x1um". Or the `pixel` of a picture, which changes nothing if it is None.
 
     Returns
     -------
@@ -42,5 +42,7 @@ def with_pixel_size(result: Result, size: float | str) -> Any:
     given: Any = result
     if given.elements.kind == "nodes":
         raise GrouperError("a matrix has no pixels")
-    pixel = PixelSize.parse(str(size), pixel_of(given.elements).aspect)
+    if size is None:
+        return result
+    pixel = size if isinstance(size, PixelSize) else PixelSize.parse(str(size), pixel_of(given.elements).aspect)
     return given.with_elements(replace(given.elements, pixel=pixel))

@@ -82,5 +82,7 @@ ELEMENTS = frozendict(
     }
 )
 DEFAULT_ELEMENTS = next(iter(ELEMENTS))
+# The options that say which pixels of a file to read.
+PICKING = ("project", "page", "channel")
 # The options that only some elements take.
 ELEMENT_OPTIONS = frozenset(option for row in ELEMENTS.values() for option in row.options)

@@ -90,6 +90,7 @@ FORMATS = frozendict(
         "a row for each stretch of ridge between junctions or tips",
         "csv",
         frozendict(contours="grouper.io.exports.branches:branches_csv"),
+        pooled=True,
     ),
     table=Format(
         "a row of sizes, shapes and intensities for each object, region or contour",

@@ -3,17 +3,20 @@
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from grouper.errors import GrouperError
 from grouper.io import stage_files
 from grouper.io.files import digest_if_there
 from grouper.io.origins import Origin, find_origin, is_origin_record
 from grouper.io.stage_arrays import READERS
 from grouper.io.suffixes import MATRIX_SUFFIXES, TABLE_SUFFIXES, format_suffix
+from grouper.model.pictures import COLOURS
 from grouper.pipeline.names import shown
 from grouper.pipeline.options import command_line
 from grouper.render.wording import summary
 lazy from grouper.io.edgelet_tables import names_columns, read_table
-lazy from grouper.io.images import read_image
+lazy from grouper.io.images import read_picture
 lazy from grouper.io.matrices import read_matrix
 
 
@@ -23,9 +26,7 @@ def describe(path: Path) -> dict[str, Any]:
     if stage_files.is_stage_file(path):
         return _stage_file(path)
     if suffix not in (*TABLE_SUFFIXES, *MATRIX_SUFFIXES, ".edges", ".edgelist"):
-        image = read_image(path)
-        holds = f"{image.shape[1]} x {image.shape[0]} {'grey' if image.ndim == 2 else 'colour'} pixels"
-        return {"kind": "image", "holds": holds, "values": f"{image.dtype.name}, {image.min():g} to {image.max():g}"}
+        return _image(path)
     causes = []
     readers = [_edgelet_table, _matrix] if suffix in TABLE_SUFFIXES else [_matrix]
     for reader in readers:
@@ -34,6 +35,21 @@ def describe(path: Path) -> dict[str, Any]:
         except GrouperError as error:
             causes.append(str(error))
     raise GrouperError(f"as edgelets, {causes[0]}; as a matrix, {causes[1]}" if len(set(causes)) > 1 else causes[0])
+
+
+def _image(path: Path) -> dict[str, Any]:
+    picture = read_picture(path, page=1)
+    values, channels = picture.values, picture.channels
+    shade = "grey " if values.ndim == 2 else "colour " if channels == COLOURS else ""
+    facts: dict[str, Any] = {"kind": "image", "holds": f"{values.shape[1]} x {values.shape[0]} {shade}pixels"}
+    if not shade:
+        facts["channels"] = ", ".join(channels)
+    if picture.pages > 1:
+        facts["pages"] = picture.pages
+    if picture.pixel:
+        facts["pixel size"] = str(picture.pixel)
+    least, most = np.fmin.reduce(values, axis=None), np.fmax.reduce(values, axis=None)
+    return facts | {"values": f"{values.dtype.name}, {least:g} to {most:g}"}
 
 
 def _edgelet_table(path: Path) -> dict[str, Any]:

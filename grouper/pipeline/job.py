@@ -41,6 +41,8 @@ class Job:
         The start of every output's name. Each stage adds a word to it.
     origin, content
         The user's file that all this comes from, and its image or matrix once that has been read.
+    place
+        Where that image lies in its stack, as in "t=2 z=5".
     repulsion, repulsion_content
         The path and content of a second matrix.
     model
@@ -49,6 +51,8 @@ class Job:
         Those of each stage so far. One that names a file is an `Origin`.
     digests
         Of every file that was read or written, with None for one that was missed.
+    tables
+        The exports among the `products` that a batch joins into one.
     stage_file, products, scores, card
         What the steps have made: the last stage file, pictures and exports, scores, and a part of a report.
     """
@@ -63,6 +67,7 @@ class Job:
     name: str = ""
     origin: Origin | None = None
     content: Any = None
+    place: str = ""
     repulsion: Path | None = None
     repulsion_content: Any = None
     model: dict[str, str] | None = None
@@ -70,6 +75,7 @@ class Job:
     digests: dict[Path, str | None] = field(default_factory=dict)
     stage_file: Path | None = None
     products: list[Path] = field(default_factory=list)
+    tables: list[Path] = field(default_factory=list)
     scores: Scores | None = None
     card: dict[str, Any] | None = None
     _stamps: dict[Path, tuple[int, int]] = field(default_factory=dict)
@@ -83,6 +89,11 @@ class Job:
     def source(self) -> Path | None:
         """The user's file that all this comes from."""
         return self.origin.path if self.origin else None
+
+    @property
+    def page(self) -> int | None:
+        """The page of that file, if it has several or one was asked for."""
+        return self.options.get("extract", {}).get("page")
 
     def digest(self, path: Path) -> str:
         """Note a file's digest, which is worked out only once for as long as the file stays as it is."""
@@ -122,6 +133,7 @@ class Job:
             files = {option: self._found(value) for option, value in options.items() if is_origin_record(value)}
             self.options[name] = options | files
         self.model = meta.get("model")
+        self.place = meta.get("place", "")
         if meta["source"]:
             self.origin = self._found(meta["source"])
             self._check(self.origin)
@@ -182,6 +194,7 @@ class Job:
             options[step] = {option: recorded(value) for option, value in chosen.items()}
         return {
             "source": recorded(self.origin),
+            "place": self.place,
             "model": self.model,
             "options": options,
             "warnings": self.warnings,

@@ -6,19 +6,23 @@ from pathlib import Path
 from typing import Any
 
 from grouper.io.arrays import read_array
+from grouper.model.pictures import Picture
+from grouper.pipeline.elements import PICKING
 from grouper.pipeline.job import Job
 from grouper.pipeline.methods import READING
 from grouper.pipeline.names import shown
 from grouper.pipeline.options import Options
 lazy from grouper.grouping.networks import aligned, reinterpret
-lazy from grouper.io.images import read_image
+lazy from grouper.io.images import read_picture
 lazy from grouper.io.matrices import read_matrix
 lazy from grouper.model.networks import Network
 
 
-def read_pixels(path: Path, page: int | None) -> Any:
-    """An image, or an edge map that NumPy saved."""
-    return read_array(path) if path.suffix.lower() == ".npy" else read_image(path, page=page)
+def read_pixels(path: Path, options: Options) -> Picture:
+    """An image as the options of `extract` pick it, or an edge map that NumPy saved."""
+    if path.suffix.lower() == ".npy":
+        return Picture.of(read_array(path))
+    return read_picture(path, **{name: options.get(name) for name in PICKING})
 
 
 def read_network(path: Path, options: Options) -> Network:
@@ -49,8 +53,7 @@ def _image(job: Job, source: Path) -> Any:
     if not _is_there(job, source, "image"):
         return None
     if job.content is None:
-        page = job.options.get("extract", {}).get("page")
-        job.content = job.read(source, partial(read_pixels, page=page))
+        job.content = job.read(source, partial(read_pixels, options=job.options.get("extract", {})))
     return job.content
 
 

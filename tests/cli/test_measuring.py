@@ -9,7 +9,6 @@ from pathlib import Path
 import imageio.v3 as iio
 import numpy as np
 import pytest
-import tifffile
 from click.testing import CliRunner
 from scenes import disc
 from scipy.io import savemat
@@ -121,16 +120,6 @@ def test_a_folder_of_edge_maps(run):
     iio.imwrite("maps/b.png", (255 * (disc(16.5) - disc(13.5))).astype(np.uint8))
     areas = [load(path).contours[0].area for path in run("run maps --preset edge-map").paths[::2]]
     assert areas == pytest.approx(np.pi * np.array([25, 15]) ** 2, rel=0.04)
-
-
-def test_a_page_is_read_and_drawn(run):
-    tifffile.imwrite("stack.tif", [disc(10), disc(20), disc(30)], photometric="minisblack")
-    assert "first of 3 pages" in run("run stack.tif").stderr
-    groups, drawn = run("run stack.tif --page 2").paths
-    assert load(groups).contours[0].area == pytest.approx(np.pi * 400, rel=0.03)
-    before = drawn.read_bytes()
-    assert run("render").paths[0].read_bytes() == before
-    assert "no page 4; the file has 3" in run("run stack.tif --page 4", status=1).stderr
 
 
 def info(*args):

@@ -11,6 +11,7 @@ from grouper.io.privacy import Viewpoint
 from grouper.io.results_folder import STATE, follow
 from grouper.pipeline.batch import records
 from grouper.pipeline.batch.inputs import Input, expand
+from grouper.pipeline.batch.pages import page_by_page
 from grouper.pipeline.batch.reporting import report
 from grouper.pipeline.batch.running import Settings, run_batch
 from grouper.pipeline.batch.tally import Tally
@@ -86,10 +87,10 @@ def _run(command: Command) -> Tally:
     steps = command.steps
     files: Iterable[Input]
     if command.stream is None:
-        files = list(expand(command.named, steps[0]))
+        files = list(page_by_page(expand(command.named, steps[0]), steps[0]))
         total = len(files)
     else:
-        files = expand(command.stream, steps[0])
+        files = page_by_page(expand(command.stream, steps[0]), steps[0])
         total = None
     tally = Tally(command.settings.folder, total, command.show, Viewpoint.of(command.named))
     run_batch(files, steps, command.settings, tally)

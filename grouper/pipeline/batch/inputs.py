@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from grouper.errors import GrouperError
 from grouper.io.results_folder import STAGED, STATE
@@ -12,9 +13,6 @@ from grouper.io.suffixes import IMAGE_SUFFIXES, NETWORK_SUFFIXES
 from grouper.pipeline.elements import ELEMENTS
 from grouper.pipeline.formats import FORMATS, ending
 from grouper.pipeline.steps import STEPS, Step
-
-# A file, and what is wrong with it if that is known already.
-type Input = tuple[Path, Exception | None]
 
 # What a step takes besides stage files: its name, and its suffixes.
 OTHERS = frozendict(
@@ -28,23 +26,33 @@ EXPORTS = tuple(
     for suffix in (row.suffix, row.wide_suffix or row.suffix)
     for kind in row.writers
 )
-SUMMARY = re.compile(r"summary-[0-9a-f]{8}(\.new\d*)?\.csv")
+# The tables of a whole batch.
+POOLED = "|".join(["summary", *(name for name, row in FORMATS.items() if row.pooled)])
+SUMMARY = re.compile(rf"({POOLED})-[0-9a-f]{{8}}(-\d+)?(\.new\d*)?\.csv")
+
+
+class Input(NamedTuple):
+    """A file, what is wrong with it if that is known already, and the page to take if it is a stack."""
+
+    path: Path
+    error: Exception | None = None
+    page: int | None = None
 
 
 def expand(inputs: Iterable[Path], step: Step) -> Iterator[Input]:
     """The inputs, with each folder replaced by the files in it that `step` takes, or by what is wrong with it."""
     for path in inputs:
         try:
-            yield from _in_folder(path, step) if path.is_dir() else [(path, None)]
+            yield from _in_folder(path, step) if path.is_dir() else [Input(path)]
         except (GrouperError, OSError) as error:
-            yield path, error
+            yield Input(path, error)
 
 
 def _in_folder(folder: Path, step: Step) -> list[Input]:
     everything = list(_files_under(folder))
     files = [path for path, error in everything if not error]
     taken = _taken(files, step)
-    inputs: list[Input] = [(path, error) for path, error in everything if error or path in taken]
+    inputs = [Input(path, error) for path, error in everything if error or path in taken]
     if not inputs:
         raise GrouperError(f"the folder holds no {_wanted(step)}")
     if step.name == "extract":

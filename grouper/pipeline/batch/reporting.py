@@ -48,7 +48,10 @@ def _inputs(tally: Tally, earlier: Sequence[Failure]) -> list[Input]:
     results = []
     with_results = set()
     for path, outcome in tally.outcomes:
-        if outcome.card:
+        if outcome.card and outcome.page:
+            # What failed may be another page of its stack.
+            results.append(_result(outcome, tally))
+        elif outcome.card:
             source = _source(path) if failures else path
             cause = failures[source].cause if source in failures else ""
             results.append(_result(outcome, tally)._replace(failure=cause))

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from grouper.io.results_folder import STATE
 from grouper.pipeline.batch import records, workers
 from grouper.pipeline.batch.cluster import cluster
 from grouper.pipeline.batch.inputs import Input
+from grouper.pipeline.batch.pages import on_page
 from grouper.pipeline.batch.reporting import fitted_to
 from grouper.pipeline.batch.stopping import on_stop
 from grouper.pipeline.batch.tally import Tally
@@ -43,11 +45,12 @@ class _Teller:
         self._marks_failures = marks_failures
         self._thread = ThreadPoolExecutor(1)
         self._waiting: deque[Future[None]] = deque()
+        self._failed: set[Path] = set()
         self._stopped = False
 
-    def add(self, path: Path, name: str, wait: workers.Wait) -> None:
+    def add(self, path: Path, page: int | None, name: str, wait: workers.Wait) -> None:
         """Tell an input's outcome after all earlier ones. Raises what went wrong in telling those."""
-        self._waiting.append(self._thread.submit(self._tell, path, name, wait))
+        self._waiting.append(self._thread.submit(self._tell, path, page, name, wait))
         while self._waiting and (self._waiting[0].done() or len(self._waiting) > AHEAD):
             self._waiting.popleft().result()
 
@@ -64,11 +67,13 @@ class _Teller:
         """End the thread."""
         self._thread.shutdown(cancel_futures=True)
 
-    def _tell(self, path: Path, name: str, wait: workers.Wait) -> None:
+    def _tell(self, path: Path, page: int | None, name: str, wait: workers.Wait) -> None:
         if self._stopped:
             return
         try:
             outcome = wait()
+            if page and outcome.status == "failed":
+                outcome = replace(outcome, page=page, message=f"page {page}: {outcome.message}")
             if not self._stopped:
                 self._record(path, name, outcome)
         except BaseException:
@@ -82,9 +87,11 @@ class _Teller:
         if not self._marks_failures:
             return
         if outcome.status == "failed":
+            self._failed.add(path)
             viewpoint = self._tally.viewpoint
             records.mark_failed(self._folder, path, viewpoint.public(path), viewpoint.scrub(outcome.message))
-        else:
+        elif path not in self._failed:
+            # One page of a stack does not mend another.
             records.mark_mended(self._folder, path)
 
 
@@ -99,11 +106,11 @@ def run_batch(files: Iterable[Input], steps: Sequence[Step], settings: Settings,
     try:
         with on_stop(tidy), _workers(settings, tally.total) as submit, on_stop(teller.stop):
             try:
-                for number, (path, error) in enumerate(files, 1):
+                for number, (path, error, page) in enumerate(files, 1):
                     name = _reserve(reservations, path)
-                    fitted = fitted_to(steps, tally.total or number)
+                    fitted = fitted_to(on_page(steps, page), tally.total or number)
                     task = Task(path.absolute(), folder.absolute(), fitted, settings.force, code, tally.viewpoint)
-                    teller.add(path, name, partial(failure, error, path) if error else submit(task))
+                    teller.add(path, page, name, partial(failure, error, path) if error else submit(task))
                 teller.finish()
             finally:
                 teller.stop()

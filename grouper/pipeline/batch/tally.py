@@ -18,6 +18,7 @@ from grouper.io.privacy import Viewpoint
 from grouper.io.publishing import publish
 from grouper.io.spreadsheets import table
 from grouper.pipeline.batch import records
+from grouper.pipeline.batch.pooling import pool_tables
 from grouper.pipeline.batch.task import Outcome
 from grouper.pipeline.steps import Step
 
@@ -62,7 +63,7 @@ class Tally:
             if outcome.status == "failed":
                 log.error("%s: %s", " ".join(str(path).splitlines()), _from_here(outcome.message))
             elif self._bar is None and (line := _success(outcome)):
-                log.info("%s: %s", path, line)
+                log.info("%s: %s", path, f"page {outcome.page}: {line}" if outcome.page else line)
             for result in outcome.printed:
                 self._show(self._folder / result)
         if self._bar is not None:
@@ -78,6 +79,7 @@ class Tally:
         content = f"{self._summary()}\n".encode(errors="backslashreplace")
         wanted = self._folder / f"summary-{self.batch_hash(steps)}.csv"
         target = publish(wanted, lambda draft: draft.write_bytes(content))
+        pool_tables([outcome for _, outcome in self.outcomes], steps, self._folder, self.batch_hash(steps))
         if scores := [Scores(*outcome.scores) for _, outcome in self.outcomes if outcome.scores]:
             log.info("over %s scored: %s", f"{len(scores):,}", pooled(scores))
         statuses = Counter(outcome.status for _, outcome in self.outcomes)
@@ -87,7 +89,8 @@ class Tally:
     def _summary(self) -> str:
         rows = [_row(path, outcome, self.viewpoint) for path, outcome in self.outcomes]
         names = dict.fromkeys(name for row in rows for name in row if name != "message")
-        columns = [*names, "message"]
+        unused = [name for name in ("plane", "place") if not any(row[name] for row in rows)]
+        columns = [name for name in (*names, "message") if name not in unused]
         return table(columns, ([row.get(name) for name in columns] for row in rows))
 
 
@@ -108,7 +111,8 @@ def _success(outcome: Outcome) -> str:
 
 def _row(path: Path, outcome: Outcome, viewpoint: Viewpoint) -> dict[str, Any]:
     """An input's row of the summary."""
-    row: dict[str, Any] = {"input": viewpoint.public(path), "status": outcome.status}
+    row: dict[str, Any] = {"input": viewpoint.public(path), "plane": outcome.page, "place": outcome.place or None}
+    row["status"] = outcome.status
     row["result"] = next(iter(outcome.printed), None)
     row |= outcome.figures
     if outcome.scores:

@@ -40,7 +40,8 @@ class Task(NamedTuple):
 class Outcome:
     """What became of an input, as plain data. Paths are ways from the results folder.
 
-    `message` sums up the result or gives the cause of failure, and `last` is the file to continue from.
+    `message` sums up the result or gives the cause of failure, and `last` is the file to continue from. `source`,
+    `page` and `place` say what the result is of, and `tables` are those of the `printed` that the batch joins.
     """
 
     status: str
@@ -48,6 +49,10 @@ class Outcome:
     notes: list[str] = field(default_factory=list)
     printed: list[str] = field(default_factory=list)
     last: str = ""
+    source: str = ""
+    page: int | None = None
+    place: str = ""
+    tables: list[str] = field(default_factory=list)
     figures: dict[str, Any] = field(default_factory=dict)
     scores: Any = None
     card: dict[str, Any] | None = None
@@ -98,6 +103,10 @@ def _run(task: Task, notes: list[str]) -> tuple[Outcome, dict[Path, str | None]]
         message=summary(job.result) if job.stage_file else "",
         printed=[path.name for path in (job.stage_file, *job.products) if path],
         last=way_to(job.path, task.folder),
+        source=job.origin.name if job.origin else task.viewpoint.public(task.path),
+        page=job.page,
+        place=job.place,
+        tables=[path.name for path in job.tables],
         figures=counts(job.result) if job.has_result else {},
         scores=job.scores,
         card=job.card,

@@ -17,3 +17,5 @@ def run(job: Job, format: str | None, pixel_size: str | None) -> None:
     path = job.path_for(spelled("pixel", pixel_size), ending(format, suffix, found.kind))
     image = backdrop(job) if FORMATS[format].needs_image else None
     job.publish(path, partial(export, found, format=format, image=image))
+    if FORMATS[format].pooled:
+        job.tables.append(job.products[-1])

@@ -7,7 +7,7 @@ from typing import Any
 from grouper.errors import GrouperError
 from grouper.io.suffixes import MATRIX_SUFFIXES, TABLE_SUFFIXES, format_suffix
 from grouper.model import Result, with_pixel_size
-from grouper.pipeline.elements import DEFAULT_ELEMENTS, ELEMENTS
+from grouper.pipeline.elements import DEFAULT_ELEMENTS, ELEMENTS, PICKING
 from grouper.pipeline.job import Job
 from grouper.pipeline.names import spelled
 from grouper.pipeline.options import Options, given_options
@@ -43,14 +43,16 @@ def _from_image(job: Job, options: Options) -> tuple[Result, list[str]]:
     name = options["elements"]
     row = ELEMENTS[name]
     own = given_options({option: options[option] for option in row.options})
-    job.content = job.begin(partial(read_pixels, page=options["page"]))
-    elements = resolve_name(row.function)(job.content, scale=options["scale"], **own)
+    picture = job.content = job.begin(partial(read_pixels, options=options))
+    job.place = picture.place
+    elements = resolve_name(row.function)(picture, scale=options["scale"], **own)
+    elements = with_pixel_size(elements, picture.pixel)
 
     if "model" in row.options:
         job.model = model_record(options["model"])
     if "model" in own:
         own["model"] = job.digest(own["model"])[:8]
-    words = [spelled("page", options["page"])]
+    words = [spelled(option, options[option]) for option in PICKING]
     words += [spelled(option, value) for option, value in own.items()]
     if name != DEFAULT_ELEMENTS:
         words.append(name)

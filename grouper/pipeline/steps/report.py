@@ -24,8 +24,8 @@ def run(job: Job, pixel_size: str | None, side: int) -> None:
     head, body = make_card(found, source, content_of(found, table_format(found), source), side)
     # A review holds for as long as the result stays the same, in every report that shows it.
     head |= {"result": job.path.name, "id": key(job.path.name, job.digests[job.path])[:16]}
-    if page := job.options.get("extract", {}).get("page"):
-        head["plane"] = str(page)
+    if job.page:
+        head["plane"] = str(job.page)
     figures = counts(found)
     job.card = {
         "name": job.origin.name if job.origin else job.viewpoint.public(job.path),

@@ -20,7 +20,8 @@ def run(job: Job, truth: Path | None, tolerance: float | None, kind: str | None)
         if kind:
             raise GrouperError("--kind is for another tool's picture; our own results say what they are")
         scorer = partial(score, job.result)
-        reader = partial(read_truth, names=job.result.names, regions=job.result.kind in ("regions", "objects"))
+        regions = job.result.kind in ("regions", "objects")
+        reader = partial(read_truth, names=job.result.names, regions=regions, page=job.page)
     else:
         picture = job.begin(_read_picture)
         scorer = partial(score_picture, picture, kind=kind)

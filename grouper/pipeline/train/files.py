@@ -3,12 +3,11 @@
 import hashlib
 import logging
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-import numpy as np
 from tqdm import tqdm
 
 from grouper.errors import GrouperError, explain
@@ -31,13 +30,14 @@ def train_on_files(
     preset: str,
     scribbles: bool,
     steps: int,
-    read: Callable[[Path], np.ndarray] = read_image,
+    channel: str | None,
+    project: str | None,
 ) -> Path:
     """Train on images, or folders of them, whose labels share their stems. Returns the model file in `folder`."""
     images, labels = [], []
     for path, labels_path in _pairs(list(_images(inputs)), labels_folder):
         with _naming(path):
-            images.append(read(path))
+            images.append(read_image(path, channel=channel, project=project))
         with _naming(labels_path):
             picture = read_labels(labels_path, scribbles=scribbles)
             labels.append(checked_labels(picture, images[-1].shape, scribbles=scribbles))

@@ -59,7 +59,7 @@ def scene_of(found: Groups, source: Any, shapes: list[Shape], side: int) -> Scen
     if elements.kind == "nodes":
         return _matrix(found, source, shapes, side)
     zoom = GRID * side / max(elements.extent[2:])
-    picture = _drawing(draw(elements), side) if source is None else _photograph(source, side)
+    picture = _drawing(draw(elements), side) if source is None else _photograph(np.asarray(source), side)
     return Scene(picture, shapes, elements.extent, min(zoom, FINEST) if elements.from_image else zoom)
 
 

@@ -45,7 +45,7 @@ def tables(run):
     Path("tables").mkdir()
     turn = np.linspace(0, 2 * np.pi, 500, endpoint=False)
     for index, name in enumerate(TABLES):
-        rows = np.c_[(8 + index) * np.cos(turn), (8 + index) * np.sin(turn), turn + np.pi / 2]
+        rows = np.c_[(8 + index) * np.cos(turn), (8 + index) * np.sin(turn), (turn + np.pi / 2) % np.pi]
         np.savetxt(name, rows, delimiter=",", header="x,y,angle", comments="")
 
 

@@ -4,7 +4,7 @@ const index = JSON.parse(byId("index").textContent);
 const rows = index.rows;
 for (const [number, row] of rows.entries()) {
   row.number = number;
-  row.title = row.plane ? `${row.name} (${row.plane})` : row.name;
+  row.title = row.plane ? `${row.name} (page ${row.plane})` : row.name;
 }
 const results = rows.filter(row => row.id);
 

@@ -43,7 +43,7 @@ async function* keptRows(chosen, progress) {
 
 /** The columns that tell which input a row is of. An input with several results needs the result's name too. */
 function nameColumns(chosen) {
-  const columns = {file: row => row.name, plane: row => row.plane};
+  const columns = {file: row => row.name, plane: row => row.plane || "1"};
   if (new Set(chosen.map(row => row.title)).size < chosen.length) columns.result = row => row.result;
   return columns;
 }

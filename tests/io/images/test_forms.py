@@ -5,7 +5,7 @@ import tifffile
 from PIL import Image
 from scenes import disc
 
-from grouper import GrouperError, read_image
+from grouper import GrouperError, read_image, read_picture
 
 GREY = (255 * disc(centre=(30, 28))).astype(np.uint8)
 RGB = np.dstack([GREY] * 3)
@@ -72,3 +72,49 @@ def test_too_many_pixels_are_refused_from_the_header(tmp_path, side):
     (tmp_path / "huge.pgm").write_text(f"P5 {side} {side} 255\n")
     with pytest.raises(GrouperError, match="limit of 150,000,000"):
         read_image(tmp_path / "huge.pgm")
+
+
+TWELVE_BITS = np.random.default_rng(0).integers(0, 4096, (24, 32, 3)).astype(np.uint16)
+DEEP_FORMS = {
+    "ppm": b"P6 32 24 4095\n" + TWELVE_BITS.astype(">u2").tobytes(),
+    "plain ppm": f"P3\n# deep\n32 24 65535\n{' '.join(map(str, TWELVE_BITS.ravel()))}\n".encode(),
+    "jpeg 2000": imagecodecs.jpeg2k_encode(TWELVE_BITS, reversible=True, codecformat="jp2"),
+    "avif": imagecodecs.avif_encode(TWELVE_BITS, level=100, bitspersample=12, speed=10),
+    "last frame of a png": imagecodecs.apng_encode(np.stack([TWELVE_BITS // 2, TWELVE_BITS])),
+}
+
+
+@pytest.mark.parametrize("form", DEEP_FORMS)
+def test_deep_colour_keeps_its_values(tmp_path, form):
+    (tmp_path / "deep").write_bytes(DEEP_FORMS[form])
+    np.testing.assert_array_equal(read_image(tmp_path / "deep", page=1 + ("frame" in form)), TWELVE_BITS)
+
+
+@pytest.mark.parametrize("suffix", ["gif", "png", "webp", "avif"])
+def test_each_frame_of_an_animation(tmp_path, suffix):
+    first, *later = (Image.new("RGB", (32, 32), (shade,) * 3) for shade in (20, 120, 220))
+    first.save(path := tmp_path / f"film.{suffix}", save_all=True, append_images=later)
+    assert read_picture(path, page=1).pages == 3
+    assert [read_image(path, page=page).mean() for page in (1, 2, 3)] == pytest.approx([20, 120, 220], abs=2)
+    assert read_image(path, project="mean").mean() == pytest.approx(120, abs=2)
+
+
+@pytest.mark.parametrize("shades", [(0,), (255,), (0, 255), (0, 128, 255)])
+@pytest.mark.parametrize("suffix", ["png", "tif"])
+def test_every_shape_stands_out_from_a_transparent_ground(tmp_path, shades, suffix):
+    pixels = np.zeros((40, 100, 4), np.uint8)
+    for number, shade in enumerate(shades):
+        # The first shape is far smaller than the others.
+        pixels[5 : 35 if number else 8, 30 * number + 5 : 30 * number + 25] = shade, shade, shade, 255
+    Image.fromarray(pixels).save(tmp_path / f"shapes.{suffix}")
+    shown = read_image(tmp_path / f"shapes.{suffix}")[..., 0].astype(int)
+    assert shown[6, 10::30][: len(shades)].tolist() == list(shades)
+    assert min(abs(shown[0, 0] - shade) for shade in shades) > 60
+
+
+@pytest.mark.parametrize("suffix", ["png", "jpg", "bmp", "tif"])
+def test_dots_per_inch_give_a_pixels_shape_and_no_size(tmp_path, suffix):
+    Image.fromarray(GREY).save(path := tmp_path / f"scan.{suffix}", dpi=(300, 300))
+    assert read_picture(path).pixel is None
+    Image.fromarray(GREY).save(path, dpi=(300, 150))
+    assert read_picture(path).pixel == (1, "", pytest.approx(2, rel=1e-3))
