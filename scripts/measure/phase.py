@@ -10,7 +10,7 @@ from scipy.sparse.csgraph import connected_components
 
 import grouper
 from grouper.evaluation.overlaps import adjusted_rand, covering
-from scripts.datasets import photographs, with_masks
+from scripts.datasets import owned_borders, photographs, with_masks
 
 SEEDS = range(1_000, 1_100)
 
@@ -53,6 +53,15 @@ def objects(root):
     print(f"{len(scores)} objects: intersection over union {np.mean(scores):.3f}")
 
 
+def depth(root):
+    leads = []
+    for image, near, far in owned_borders(root):
+        labels = segment(image, "occlusion").labels.astype(int)
+        leads.append(labels[*far] - labels[*near])
+    lead = np.concatenate(leads)
+    print(f"border points between two regions: {np.mean(lead != 0):.1%}; in order: {np.mean(lead[lead != 0] > 0):.1%}")
+
+
 def network(edges, classes):
     whole, rows = grouper.read_matrix(edges), classes.read_text().replace(",", " ").splitlines()
     part = connected_components(whole.matrix, directed=False)[1]
@@ -66,14 +75,17 @@ def network(edges, classes):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--bsds", type=Path, help="BSDS500")
-    parser.add_argument("--objects", type=Path, help="holds images/ and masks/; a mask's grey pixels do not count")
+    parser.add_argument("--objects", type=Path, nargs="+", default=[], help="folders with images/ and masks/")
+    parser.add_argument("--ownership", type=Path, help="photographs whose masks mark the nearer side of borders")
     parser.add_argument("--network", type=Path, nargs=2, action="append", default=[], metavar=("EDGES", "CLASSES"))
     args = parser.parse_args()
     stimuli()
     if args.bsds:
         regions(args.bsds)
-    if args.objects:
-        objects(args.objects)
+    for folder in args.objects:
+        objects(folder)
+    if args.ownership:
+        depth(args.ownership)
     for edges, classes in args.network:
         network(edges, classes)
 

@@ -12,12 +12,12 @@ from grouper.model.regions import PARTING
 STEEPNESS = 20.0
 
 
-def intervening_contours(regions: Regions) -> Relations:
-    """Attraction alone. It suggests as many groups as the strong boundaries enclose."""
-    n, count = len(regions), len(Pieces(regions))
+def intervening_contours(regions: Regions, level: float = PARTING) -> Relations:
+    """Attraction alone. It suggests as many groups as the boundaries from `level` up enclose."""
+    n, count = len(regions), len(Pieces(regions, level))
     ties = np.exp(-STEEPNESS * regions.boundary)
     if count > MAX_GROUPS:
         # That many cannot be asked for, but any number of components are groups.
-        count, ties = 0, ties * (regions.boundary < PARTING)
+        count, ties = 0, ties * (regions.boundary < level)
     attraction = mutual(n, regions.pairs, regions.border * ties) + inner(regions)
     return Relations(attraction, sparse.csr_array((n, n)), regions, 0.0, count)

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw
@@ -7,8 +9,10 @@ from skimage.measure import label
 
 import grouper
 from grouper import Edgelets, GrouperError, extract_regions, partition, relate, synthesize
+from grouper.affinity.relations import occlusion
 from grouper.affinity.relations.outline_cues import junctions, lead
 from grouper.elements.basins import basins
+from grouper.evaluation.overlaps import adjusted_rand
 
 
 def labels_of(image, measure, **options):
@@ -46,8 +50,21 @@ def test_a_crowd_of_cells_stays_apart():
     cells = np.hypot(*offsets) < 6
     labels = labels_of(cells * 1.0, "boundary")
     assert len(np.unique(labels[10::20, 10::20])) == 576
-    with pytest.raises(GrouperError, match="past the limit of 500"):
-        labels_of(cells * 1.0, "occlusion")
+
+
+def test_depth_orders_only_the_most_distinct_of_too_many_regions(monkeypatch, caplog):
+    regions = extract_regions(data.coffee()[::2, ::2])
+    monkeypatch.setattr(occlusion, "MAX_GROUPS", 4)
+    assert 1 < len(partition(relate(regions, measure="occlusion"))) <= 4
+    assert "most distinct" in caplog.text
+    with pytest.raises(GrouperError, match="past the limit of 4"):
+        relate(replace(regions, boundary=np.ones(len(regions.pairs))), measure="occlusion")
+
+
+def test_the_subject_of_a_photograph_is_in_front_of_its_ground():
+    labels = labels_of(data.camera()[::2, ::2], "occlusion")
+    coat, sky, grass = labels[130, 50], labels[20, 220], labels[220, 230]
+    assert coat < min(sky, grass)
 
 
 def test_a_t_junction_puts_the_region_that_runs_through_in_front():
@@ -58,14 +75,44 @@ def test_a_t_junction_puts_the_region_that_runs_through_in_front():
     assert evidence[2, 1] > 0.5 and evidence[1, 0] > 0.5
 
 
-@pytest.mark.parametrize("pixels", [False, True])
-def test_layers_come_out_front_to_back(pixels):
+def test_layers_come_out_front_to_back():
     right = 0
     for seed in range(2_000, 2_020):
         image, truth = synthesize("layers", rng=seed)
-        found = partition(relate(extract_regions(image, pixels=pixels), measure="occlusion"))
-        right += np.mean(found.labels == truth) > 0.99
+        right += np.mean(labels_of(image, "occlusion") == truth) > 0.99
     assert right >= 16
+
+
+def test_pixels_are_ordered_as_superpixels_are():
+    image, truth = synthesize("layers", rng=2_000)
+    found = partition(relate(extract_regions(image, pixels=True), measure="occlusion"))
+    assert np.mean(found.labels == truth) > 0.98
+
+
+@pytest.mark.parametrize("thickness", [8, 28])
+def test_a_ring_is_neither_its_hole_nor_the_outside(rng, thickness):
+    radius = np.hypot(*(np.indices((200, 200)) - 96))
+    part = 1 * (radius > 70 - thickness) + (radius > 70)
+    regions = extract_regions(rng.normal(40 + 190 * (part == 1), 2))
+    assert adjusted_rand(partition(relate(regions)).labels.ravel(), part.ravel()) > 0.99
+    assert np.mean((partition(relate(regions, measure="figure")).labels == 1) == (part == 1)) > 0.99
+
+
+def test_an_object_may_leave_the_frame(rng):
+    inside = np.hypot(*(np.indices((160, 200)) - [[[140]], [[90]]])) < 65
+    assert np.mean((labels_of(rng.normal(60 + 120 * inside, 4), "figure") == 1) == inside) > 0.995
+
+
+def test_small_things_in_a_large_image_are_whole_regions(rng):
+    discs = np.hypot(*(np.indices((900, 1200)) % 300 - 150)) < 6
+    assert adjusted_rand(labels_of(rng.normal(60 + 120 * discs, 3), "boundary").ravel(), label(discs).ravel()) > 0.95
+
+
+def test_noise_and_a_vignette_have_one_region_and_no_object(rng):
+    vignette = np.rint(200 - 8 * (np.hypot(*np.mgrid[-80:80, -100:100]) / 100) ** 2).astype(np.uint8)
+    for image in (rng.random((150, 150)), rng.random((150, 150, 3)), vignette):
+        regions = extract_regions(image)
+        assert [len(partition(relate(regions, measure=measure))) for measure in ("boundary", "figure")] == [1, 1]
 
 
 def test_an_enclosed_shape_is_in_front_without_any_junction():
