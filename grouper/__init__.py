@@ -16,6 +16,9 @@ lazy from grouper.evaluation.stimuli import synthesize
 lazy from grouper.geometry.branches import Branch, RidgeGraph, ridge_graph
 lazy from grouper.grouping.cells import find_cells, group_fragments
 lazy from grouper.grouping.contours import figure_edgelets, find_contours, group_edgelets
+lazy from grouper.grouping.estimators import ESSClustering as ESSClustering
+lazy from grouper.grouping.estimators import PhaseClustering as PhaseClustering
+lazy from grouper.grouping.features import group_features, partition_features
 lazy from grouper.grouping.filters import select
 lazy from grouper.grouping.measurements import measure
 lazy from grouper.grouping.networks import group_network, partition_network, reinterpret
@@ -41,6 +44,7 @@ lazy from grouper.model import (
     Segmentation,
     with_pixel_size,
 )
+lazy from grouper.model.features import Features
 lazy from grouper.model.networks import Network
 lazy from grouper.pipeline.formats import export
 lazy from grouper.pipeline.measures import edgelet_affinity, relate
@@ -54,6 +58,7 @@ lazy from grouper.solvers.phase import phase_groups
 
 __version__ = "0.2.0"
 
+# The estimators are left out, since importing them needs scikit-learn.
 __all__ = [
     "Affinity",
     "Branch",
@@ -62,6 +67,7 @@ __all__ = [
     "Contour",
     "Contours",
     "Edgelets",
+    "Features",
     "Fragments",
     "GrouperError",
     "Grouping",
@@ -92,12 +98,14 @@ __all__ = [
     "find_contours",
     "fragment_affinity",
     "group_edgelets",
+    "group_features",
     "group_fragments",
     "group_network",
     "is_dominant_set",
     "load",
     "measure",
     "partition",
+    "partition_features",
     "partition_network",
     "phase_groups",
     "read_features",

@@ -30,7 +30,7 @@ def _point(_: click.Context, __: click.Parameter, value: str | None) -> tuple[fl
 @click.option(
     "--method",
     type=click.Choice(list(METHODS)),
-    help="See below.  [default: ess, or phase for attraction and repulsion]",
+    help="See below.  [default: phase for a matrix or for attraction and repulsion, else ess]",
 )
 @options.groups
 @click.option("--dynamics", type=DYNAMICS, default="active-set", help="The last two start from the barycentre.")
@@ -38,7 +38,8 @@ def _point(_: click.Context, __: click.Parameter, value: str | None) -> tuple[fl
     "--alpha",
     type=float,
     callback=options.finite,
-    help="Larger values give larger groups, or ask more evidence of a contour.  [default: follows the input]",
+    help="Larger values give larger groups, or ask more evidence of a contour. For a matrix, 0 is the paper's game."
+    "  [default: follows the input]",
 )
 @click.option("--at", metavar="X,Y", callback=_point, help="Contours: only the one at this point.")
 @click.option("--containing", metavar="NODE", help="Matrices: only the group of this node, by name or number.")
@@ -49,6 +50,8 @@ def _point(_: click.Context, __: click.Parameter, value: str | None) -> tuple[fl
 @click.option("--cliques", is_flag=True, help="Matrices: find cliques among the positive links, whatever their weight.")
 @click.option("--undirected", is_flag=True, help="Matrices: a one-way link also runs back.")
 @click.option("--distances", is_flag=True, help="Matrices: smaller entries mean more alike, as with divergences.")
+@click.option("--transpose", is_flag=True, help="Matrices: links run from row to column, as networkx writes them.")
+@click.option("--features", is_flag=True, help="The input is a table: a row for each thing, a column for each measure.")
 @click.option("--keep-diagonal", is_flag=True, help="Matrices: play the diagonal even if it is self-similarity.")
 @click.option(
     "--repulsion",
@@ -69,15 +72,17 @@ def _point(_: click.Context, __: click.Parameter, value: str | None) -> tuple[fl
 @options.filters
 @options.batch
 def group(inputs: tuple[str, ...], **chosen: Any) -> Request:
-    """Find the contours or regions in an affinity, or the groups in a matrix.
+    """Find the contours or regions in an affinity, or the groups in a network or a table.
 
-    INPUTS are .affinity.npz files, matrices (.npy, .npz, .mtx, .mat, .csv) or edge lists; without any,
-    the previous command's. Entry i, j is the support that i receives from j, and an edge supports its target.
+    INPUTS are .affinity.npz files, matrices (.npy, .npz, .mtx, .mat, .csv), edge lists, or tables of features;
+    without any, the previous command's. Entry i, j is the support that i receives from j, and a link supports
+    its target.
 
     \b
       grouper group --method ess
       grouper group grouper-out/image.wt.affinity.npz --at 120,45
-      grouper group links.csv --alpha 2 --assign render export
+      grouper group links.csv render export
+      grouper group measurements.csv --features render export
       grouper group likes.csv --method phase --repulsion dislikes.csv --groups 3
     """
     if bool(chosen["restarts"]) + (chosen["containing"] is not None) + (chosen["dynamics"] != "active-set") > 1:

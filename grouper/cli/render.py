@@ -14,8 +14,9 @@ from grouper.pipeline.steps import Step
 @click.option("--image/--no-image", default=True, help="Draw over the source image, or on white with the clutter.")
 @click.option(
     "--view",
-    type=click.Choice(["regions", "depth", "phase"]),
-    help="For the phase method: the groups, their order, or the phase plane.  [default: depth if they are ordered]",
+    type=click.Choice(["regions", "depth", "phase", "ranks"]),
+    help="For the phase method: the groups, their order, the phase plane, or a network's ranking."
+    "  [default: depth if they are ordered]",
 )
 @options.batch
 def render(inputs: tuple[str, ...], format: str, dpi: int | None, image: bool, view: str | None) -> Request:

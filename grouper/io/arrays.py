@@ -13,14 +13,19 @@ from grouper.model import MAX_PIXELS
 
 def npy_header(file: Any) -> tuple[tuple[int, ...], np.dtype]:
     """The shape and type of a .npy stream, which is left at its start."""
+    shape, _, dtype = npy_layout(file)
+    file.seek(0)
+    return shape, dtype
+
+
+def npy_layout(file: Any) -> tuple[tuple[int, ...], bool, np.dtype]:
+    """The shape of a .npy stream, whether it is stored by columns, and its type. It is left at its first value."""
     npy = np.lib.format
     if file.read(len(npy.MAGIC_PREFIX)) != npy.MAGIC_PREFIX:
         raise GrouperError("not a NumPy file; if it is text, end its name in .csv")
     file.seek(0)
     read = npy.read_array_header_1_0 if npy.read_magic(file) == (1, 0) else npy.read_array_header_2_0
-    shape, _, dtype = read(file)
-    file.seek(0)
-    return shape, dtype
+    return read(file)
 
 
 def check_pixels(count: int) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import IO, Any, BinaryIO
 
 import numpy as np
 from scipy import sparse
@@ -11,10 +11,10 @@ lazy from scipy.io.matlab import MatReadError
 
 from grouper.arguments import checks_arguments
 from grouper.errors import GrouperError
-from grouper.io.arrays import npy_header
+from grouper.io.arrays import npy_header, npy_layout
 from grouper.io.files import DAMAGE
 from grouper.io.suffixes import GRAPH_SUFFIXES, IMAGE_SUFFIXES, format_suffix
-from grouper.model.networks import Network, check_shape
+from grouper.model.networks import Network, bands, check_real, check_shape
 lazy from grouper.io.networks.graph_files import is_networkx_list, read_graph, read_networkx_list
 lazy from grouper.io.networks.market import read_market
 lazy from grouper.io.networks.tables import read_network_table
@@ -71,7 +71,19 @@ def _npy(file: BinaryIO) -> Network:
     if dtype.hasobject:
         raise GrouperError(PICKLED)
     check_shape(shape, dense=True)
-    return Network(np.load(file, allow_pickle=False))
+    return Network(_by_columns(file))
+
+
+def _by_columns(file: IO[bytes]) -> np.ndarray:
+    """The square matrix of a .npy stream, as the solvers take it without a copy: float64, column after column."""
+    (n, _), by_columns, dtype = npy_layout(file)
+    check_real(dtype)
+    matrix = np.empty((n, n), order="F")
+    as_stored = matrix.T if by_columns else matrix
+    for band in bands(n):
+        lines = as_stored[band]
+        lines[:] = np.frombuffer(file.read(lines.size * dtype.itemsize), dtype).reshape(lines.shape)
+    return matrix
 
 
 def _npz(file: BinaryIO) -> Network:
@@ -92,7 +104,7 @@ def _npz(file: BinaryIO) -> Network:
             raise GrouperError(PICKLED)
         key = _the_matrix(shapes)
         check_shape(shapes[key], dense=True)
-        return Network(archive[key], names)
+        return Network(_by_columns(archive.zip.open(f"{key}.npy")), names)
 
 
 def _mat(file: BinaryIO) -> Network:

@@ -75,13 +75,15 @@ def _(relations: Relations) -> dict[str, Any]:
 
 @arrays_of.register
 def _(found: Partition) -> dict[str, Any]:
-    arrays = _named(found, *PARTITION_ARRAYS, "labels", "weights", "criterion", "eigenvalue", "names")
+    arrays = _named(found, *PARTITION_ARRAYS, "labels", "weights", "criterion", "eigenvalue", "names", "evidence")
+    arrays |= _unless_empty(found, "directed", "sources")
     return arrays | arrays_of(found.elements)
 
 
 @arrays_of.register
 def _grouping_arrays(found: Grouping) -> dict[str, Any]:
-    arrays = arrays_of(found.elements) | _named(found, *GROUP_ARRAYS, "names", "set_aside")
+    arrays = arrays_of(found.elements) | _named(found, *GROUP_ARRAYS, "names", "set_aside", "evidence", "alpha")
+    arrays |= _unless_empty(found, "sources")
     if found.overlap is not None:
         arrays |= _parts(found.overlap, OVERLAP)
     return arrays
@@ -136,6 +138,10 @@ def _pixel(archive: Mapping[str, Any]) -> PixelSize | None:
 
 def _named(result: Result, *names: str) -> dict[str, Any]:
     return {name: value for name in names if (value := getattr(result, name)) is not None}
+
+
+def _unless_empty(result: Result, *names: str) -> dict[str, Any]:
+    return {name: value for name, value in _named(result, *names).items() if value}
 
 
 def _parts(matrix: Any, names: tuple[str, ...]) -> dict[str, Any]:
@@ -214,6 +220,13 @@ def _relations(archive: Mapping[str, Any]) -> Relations:
     return Relations(attraction, repulsion, elements, regularization, *advice)
 
 
+def _findings(archive: Mapping[str, Any]) -> dict[str, Any]:
+    """What only the groups of a user's matrix or table have."""
+    evidence = archive.get("evidence")
+    _require(evidence is None or (evidence.shape == archive["scores"].shape and evidence.dtype.kind == "f"))
+    return {"evidence": evidence, "sources": str(archive.get("sources", ""))}
+
+
 def _partition(archive: Mapping[str, Any]) -> Partition:
     labels, embedding, scores, status = (archive[name] for name in PARTITION_ARRAYS)
     elements = _elements(archive) if "tiles" in archive or "xy" in archive else None
@@ -221,7 +234,9 @@ def _partition(archive: Mapping[str, Any]) -> Partition:
     _require(all(len(part) == len(labels) for part in (embedding, elements, names) if part is not None))
     _require(scores.shape == status.shape and labels.all())
     figures = float(archive["criterion"]), float(archive["eigenvalue"])
-    found = Partition(_indices(labels, len(scores) + 1), embedding, scores, status, *figures, names)
+    directed = "directed" in archive
+    labels = _indices(labels, len(scores) + 1)
+    found = Partition(labels, embedding, scores, status, *figures, names, directed=directed, **_findings(archive))
     return found if elements is None else found.of(elements)
 
 
@@ -245,7 +260,7 @@ def _grouping(archive: Mapping[str, Any]) -> Grouping:
     if OVERLAP[0] in archive:
         arrays["overlap"] = _sparse(archive, OVERLAP, (k, n))
     if "xy" not in archive:
-        return Grouping(**arrays)
+        return Grouping(**arrays, **_findings(archive), alpha=float(archive["alpha"]) if "alpha" in archive else None)
     points, bridged, offsets, closed = (archive[name] for name in ("points", "bridged", "offsets", "closed"))
     edgelets = _edgelets(archive)
     _require(points.shape == (offsets[-1], 2) == (len(bridged), 2) and (np.diff(offsets) > 0).all())

@@ -7,7 +7,8 @@ import numpy as np
 
 from grouper.errors import GrouperError
 from grouper.model.arrays import Floats, Strings, as_floats
-from grouper.model.foreign import is_instance
+from grouper.model.foreign import is_instance, is_link_frame
+from grouper.model.networks import Network, as_network
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,3 +61,12 @@ def as_features(given: Any) -> Features:
     names = others.iloc[:, 0] if others.shape[1] else None if numbered else given.index
     values = numbers.to_numpy(float, na_value=np.nan)
     return Features(values, numbers.columns.map(str), None if names is None else names.map(str))
+
+
+def as_source(given: Any) -> Features | Network:
+    """What some groups of nodes came from. An array or a DataFrame holds features if it cannot hold a network."""
+    shape = getattr(given, "shape", ())
+    is_oblong = len(shape) == 2 and shape[0] != shape[1]
+    if isinstance(given, Features) or (is_oblong and not is_link_frame(given)):
+        return as_features(given)
+    return as_network(given)

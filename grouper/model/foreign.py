@@ -9,6 +9,8 @@ from scipy import sparse
 from grouper.errors import GrouperError
 from grouper.model.arrays import Floats, Ints, Strings, as_floats
 
+ENDS = (("source", "target"), ("from", "to"), ("loser", "winner"))
+
 
 class Parts(NamedTuple):
     """What a `Network` is made of."""
@@ -23,11 +25,20 @@ def is_instance(given: Any, library: str, name: str) -> bool:
     return library in sys.modules and isinstance(given, getattr(sys.modules[library], name, ()))
 
 
+def is_link_frame(given: Any) -> bool:
+    """Whether something is a DataFrame with a row for each link."""
+    return is_instance(given, "pandas", "DataFrame") and "source" not in given.index and bool(_ends(given))
+
+
+def _ends(frame: Any) -> list[str]:
+    """The columns that hold the links' sources and targets, if there are any."""
+    return next(([*ends] for ends in ENDS if set(ends) <= set(frame.columns)), [])
+
+
 def parts_of(given: Any) -> Parts:
     """The parts of a pandas DataFrame, or of a networkx or igraph graph. Anything else is taken for a bare matrix."""
     if is_instance(given, "pandas", "DataFrame"):
-        is_list = {"source", "target"} <= set(given.columns) and "source" not in given.index
-        return _of_link_frame(given) if is_list else _of_matrix_frame(given)
+        return _of_link_frame(given) if is_link_frame(given) else _of_matrix_frame(given)
     if is_instance(given, "networkx", "Graph"):
         return _of_networkx(given)
     if is_instance(given, "igraph", "Graph"):
@@ -55,10 +66,11 @@ def _of_matrix_frame(frame: Any) -> Parts:
 
 
 def _of_link_frame(frame: Any) -> Parts:
-    """A row for each link, with the columns `source`, `target` and, if there is one, `weight`."""
-    if frame[["source", "target"]].isna().any(axis=None):
+    """A row for each link, with a pair of `ENDS` among the columns, and perhaps a `weight`."""
+    source, target = _ends(frame)
+    if frame[[source, target]].isna().any(axis=None):
         raise GrouperError("a link in the DataFrame lacks its source or its target")
-    names, ends = np.unique(np.c_[_text(frame["source"]), _text(frame["target"])], return_inverse=True)
+    names, ends = np.unique(np.c_[_text(frame[source]), _text(frame[target])], return_inverse=True)
     return _of_links(names, ends, frame.get("weight", np.ones(len(frame))), directed=True)
 
 

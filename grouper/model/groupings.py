@@ -1,5 +1,6 @@
 """The equilibria of a game."""
 
+import math
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import ClassVar, Self
@@ -14,7 +15,7 @@ from grouper.model.nodes import Nodes
 # The arrays that have one value for each group.
 PER_GROUP = ("scores", "status", "reason", "cohesiveness", "margin")
 # A group beats chance if its evidence is at least this: chance has its like in at most one network of ten.
-LEAST_EVIDENCE = 1.0
+LEAST_EVIDENCE = math.log(10)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +45,7 @@ class Grouping:
         If one group was picked out of a peeling, the elements that had left the game before it. If the scale was chosen
         from the data, those of the equilibria that are no group's core.
     evidence : (k,)
-        For a user's matrix or table: chance makes so tight a group at most about once in 10 ** evidence networks.
+        For a user's matrix or table, in nats: chance makes so tight a group at most about once in e ** evidence tries.
     alpha
         For a user's matrix or table: the penalty that was played, unless there was no structure to play for.
     sources
@@ -107,6 +108,10 @@ class Grouping:
         if self.evidence is not None:
             figures["evidence"] = self.evidence[chosen]
         return replace(self, labels=labels, weights=self.weights * (labels > 0), **figures)
+
+    def first(self, count: int) -> Self:
+        """The first groups of a peeling."""
+        return self.subset(np.arange(len(self)) < count)
 
     def only(self, label: int) -> Self:
         """One group of a peeling, renumbered 1, and the elements that had left before it. Label 0 gives no group."""

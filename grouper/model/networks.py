@@ -26,7 +26,8 @@ class Network:
     ----------
     matrix : dense or sparse (n, n)
         It can be made from a pandas DataFrame, whose columns are matched to its rows by their labels, or which has
-        the columns `source` and `target`; or from a networkx or igraph graph, whose links may have a `weight`.
+        the columns `source` and `target`, `from` and `to`, or `loser` and `winner`; or from a networkx or igraph
+        graph. Links may have a `weight`.
     names : (n,)
         The nodes' names, if they have any. Those of a DataFrame or a graph are taken over.
     sources
@@ -87,6 +88,12 @@ def check_shape(shape: tuple[int, ...], dense: bool) -> None:
         raise GrouperError(f"{shape[0]:,} nodes is past the limit of {limit:,} for a {kind} matrix")
 
 
+def check_real(dtype: np.dtype) -> None:
+    """Refuse a matrix whose entries are of this type, unless they are real numbers."""
+    if dtype.kind not in "biuf":
+        raise GrouperError(f"the matrix must hold real numbers, not {dtype}")
+
+
 def with_diagonal(matrix: Any, value: float) -> Any:
     """A copy of a dense or sparse matrix with one value on its diagonal."""
     if sparse.issparse(matrix):
@@ -102,8 +109,7 @@ def square_matrix(A: Any, *, by_rows: bool = False) -> Any:
     dense = not sparse.issparse(A)
     matrix: Any = as_array(A, "a square matrix") if dense else A
     check_shape(matrix.shape, dense)
-    if matrix.dtype.kind not in "biuf":
-        raise GrouperError(f"the matrix must hold real numbers, not {matrix.dtype}")
+    check_real(matrix.dtype)
     if matrix.size > MAX_ENTRIES:
         raise GrouperError(f"{matrix.size:,} entries is past the limit of {MAX_ENTRIES:,}")
     matrix = matrix.astype(np.float64, copy=False)

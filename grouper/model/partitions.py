@@ -33,7 +33,7 @@ class Partition:
     names : (n,)
         A matrix's node names, if it has any.
     evidence : (k,)
-        For a user's matrix or table: chance makes so tight a group at most about once in 10 ** evidence networks.
+        For a user's matrix or table, in nats: chance makes so tight a group at most about once in e ** evidence tries.
     directed
         Whether any relation is directed, so that the phases rank the elements.
     sources

@@ -23,8 +23,8 @@ class Format(NamedTuple):
         The file's type.
     writers
         For each `kind` of groups that it can hold, a function from them to text, bytes or pixels.
-    needs_image
-        Whether the writers also take the source image, or None if the groups come from no image.
+    needs_source
+        Whether the writers also take the image, matrix or table that the groups came from, or None if there is none.
     pooled
         Whether a batch also joins these tables into one.
     wide_suffix
@@ -36,7 +36,7 @@ class Format(NamedTuple):
     help: str
     suffix: str
     writers: Mapping[str, str]
-    needs_image: bool = False
+    needs_source: bool = False
     pooled: bool = False
     wide_suffix: str = ""
     if_blank: str = ""
@@ -86,6 +86,15 @@ FORMATS = frozendict(
             popout="grouper.io.exports.members:partition_json",
         ),
     ),
+    graphml=Format(
+        "a network with each node's group, for Gephi and Cytoscape",
+        "graphml",
+        frozendict(
+            members="grouper.io.exports.graphml:grouping_graphml",
+            camps="grouper.io.exports.graphml:partition_graphml",
+        ),
+        needs_source=True,
+    ),
     branches=Format(
         "a row for each stretch of ridge between junctions or tips",
         "csv",
@@ -96,7 +105,7 @@ FORMATS = frozendict(
         "a row of sizes, shapes and intensities for each object, region or contour",
         "csv",
         frozendict.fromkeys(("contours", "regions", "objects"), "grouper.io.exports.table:as_csv"),
-        needs_image=True,
+        needs_source=True,
         pooled=True,
     ),
     roi=Format(
@@ -135,7 +144,7 @@ FORMATS = frozendict(
             regions="grouper.io.exports.cutout:regions",
             objects="grouper.io.exports.cutout:objects",
         ),
-        needs_image=True,
+        needs_source=True,
         if_blank="nothing is enclosed, so the cutout is empty",
     ),
     labels=Format(
@@ -170,15 +179,15 @@ def ending(format: str, suffix: str, kind: str) -> str:
     return f"{kind if has_shapes else 'members'}.{suffix}"
 
 
-def content_of(found: Groups, format: str, image: Any) -> Any:
+def content_of(found: Groups, format: str, source: Any) -> Any:
     """An export's text, bytes or pixels."""
     row = FORMATS[format]
     writer = resolve_name(row.writers[found.kind])
-    return writer(found, image) if row.needs_image else writer(found)
+    return writer(found, source) if row.needs_source else writer(found)
 
 
 @checks_arguments
-def export(grouping: Groups, path: str | Path, format: str, *, image: Any = None) -> None:
+def export(grouping: Groups, path: str | Path, format: str, *, source: Any = None) -> None:
     """Write groups for other programs.
 
     Parameters
@@ -189,8 +198,8 @@ def export(grouping: Groups, path: str | Path, format: str, *, image: Any = None
         The file to write. It appears only once it is complete.
     format
         Any that `grouper export --help` lists, such as "svg", "geojson", "csv", "json", "mask" or "labels".
-    image
-        The image that the groups were found in, for the formats that hold its values.
+    source
+        The image, matrix or table that the groups were found in, for the formats that hold its values.
 
     Examples
     --------
@@ -205,7 +214,7 @@ def export(grouping: Groups, path: str | Path, format: str, *, image: Any = None
     suffix = suffix_for(format, len(grouping))
     if Path(path).suffix.lower() == f".{row.suffix}" != f".{suffix}":
         raise GrouperError(f"{len(grouping):,} groups do not fit a .{row.suffix} file; end its name in .{suffix}")
-    content = content_of(grouping, format, image)
+    content = content_of(grouping, format, source)
     write_export(content, Path(path), suffix)
     if row.if_blank and not content.any():
         logging.getLogger("grouper").warning("%s: %s", Path(path).name, row.if_blank)

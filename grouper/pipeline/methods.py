@@ -4,16 +4,17 @@ from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 # The options of `group` that say how to read a matrix, whatever the method.
-READING = ("undirected", "distances")
+READING = ("undirected", "distances", "transpose")
 # Those that say which objects or contours to keep, once the method has found them.
 FILTERS = ("min_area", "max_area", "min_length", "max_length", "exclude_frame")
 
 
 class Use(NamedTuple):
-    """A method's function for one kind of input, and the options that it takes there."""
+    """A method's function for one kind of input, the options that it takes there, and whether it is preferred there."""
 
     function: str
     options: tuple[str, ...]
+    preferred: bool = False
 
 
 class Method(NamedTuple):
@@ -52,6 +53,7 @@ METHODS = frozendict(
                     "grouper.grouping.networks:group_network",
                     ("groups", "alpha", "containing", "restarts", "assign", "cliques", "dynamics", "keep_diagonal"),
                 ),
+                features=Use("grouper.grouping.features:group_features", ("groups", "containing", "assign")),
             ),
             rehearsal="grouper.grouping.rehearsals:ess",
         ),
@@ -63,7 +65,9 @@ METHODS = frozendict(
                 network=Use(
                     "grouper.grouping.networks:partition_network",
                     ("groups", "repulsion", "regularization", "keep_diagonal"),
+                    preferred=True,
                 ),
+                features=Use("grouper.grouping.features:partition_features", ("groups",)),
             ),
             rehearsal="grouper.grouping.rehearsals:phase",
         ),
@@ -82,6 +86,6 @@ METHODS = frozendict(
 
 
 def default_method(kind: str, given: Collection[str]) -> str:
-    """The first method for this kind of input among those that take the most of the options `given`."""
+    """Of the methods for this kind of input that take most of the options `given`, the preferred or the first."""
     uses = {name: row.uses[kind] for name, row in METHODS.items() if kind in row.uses and not row.baseline}
-    return max(uses, key=lambda name: len(set(given) & set(uses[name].options)))
+    return max(uses, key=lambda name: (len(set(given) & set(uses[name].options)), uses[name].preferred))

@@ -12,10 +12,12 @@ from grouper.pipeline.job import Job
 from grouper.pipeline.methods import READING
 from grouper.pipeline.names import shown
 from grouper.pipeline.options import Options
-lazy from grouper.grouping.networks import aligned, reinterpret
+lazy from grouper.grouping.networks import reinterpret
+lazy from grouper.io.features import read_features
 lazy from grouper.io.images import read_picture
 lazy from grouper.io.matrices import read_matrix
-lazy from grouper.model.networks import Network
+lazy from grouper.model.features import Features
+lazy from grouper.model.networks import Network, aligned
 
 
 def read_pixels(path: Path, options: Options) -> Picture:
@@ -25,10 +27,15 @@ def read_pixels(path: Path, options: Options) -> Picture:
     return read_picture(path, **{name: options.get(name) for name in PICKING})
 
 
+def read_nodes(path: Path, options: Options) -> Network | Features:
+    """The network or the table of features that `group` starts from."""
+    return read_features(path) if options.get("features") else read_network(path, options)
+
+
 def read_network(path: Path, options: Options) -> Network:
     """A matrix or an edge list."""
     reading = {name: options[name] for name in READING if name in options}
-    return reinterpret(read_matrix(path), **reading)
+    return reinterpret(read_matrix(path), copy=False, **reading)
 
 
 def read_repulsion(job: Job, options: Options) -> Network:
@@ -40,7 +47,7 @@ def read_repulsion(job: Job, options: Options) -> Network:
 
 
 def backdrop(job: Job) -> Any:
-    """The image or the signed matrix to draw a result over, if it has one that is still there."""
+    """The image, the signed matrix or the table to draw a result over, if it has one that is still there."""
     elements = job.result.elements
     if job.source and elements.from_image:
         return _image(job, job.source)
@@ -62,7 +69,7 @@ def _matrix(job: Job, source: Path) -> Any:
         return None
     options = job.options["group"]
     if job.content is None:
-        job.content = job.read(source, partial(read_network, options=options))
+        job.content = job.read(source, partial(read_nodes, options=options))
     if job.repulsion is None:
         return job.content
     attraction, repulsion, _ = aligned(job.content, read_repulsion(job, options))

@@ -26,15 +26,17 @@ from grouper.model import (
 from grouper.model.arrays import as_array
 from grouper.render import layers
 from grouper.render.colours import group_colours
+lazy from grouper.model.features import Features, as_source
 lazy from grouper.render.blocks import draw_blocks
 lazy from grouper.render.matrix import draw_matrix
+lazy from grouper.render.nodes import draw_ranks, draw_rows
 lazy from grouper.render.objects import draw_objects
 lazy from grouper.render.plane import draw_plane
 lazy from grouper.render.tiles import draw_tiles
 
 # The longer side of a scene, in inches.
 SIDE = 6.0
-VIEWS = ("regions", "depth", "phase")
+VIEWS = ("regions", "depth", "phase", "ranks")
 
 
 @checks_arguments
@@ -46,9 +48,9 @@ def draw(result: Result, source: Any = None, *, view: str | None = None) -> Figu
     result
         Elements, an affinity, or groups.
     source
-        The image or matrix that it came from, to draw it over.
+        The image, matrix or table of features that it came from, to draw it over.
     view
-        For a `Partition`: "regions", "depth" or "phase". The default is the second if the groups are ordered.
+        For a `Partition`: "regions", "depth", "phase" or "ranks". The default is the second if the groups are ordered.
 
     Returns
     -------
@@ -61,9 +63,11 @@ def draw(result: Result, source: Any = None, *, view: str | None = None) -> Figu
     """
     if view is not None:
         if not isinstance(result, Partition) or view not in VIEWS:
-            raise GrouperError("the views are regions, depth and phase, and only the phase method's groups have them")
+            raise GrouperError(f"the views are {', '.join(VIEWS)}, and only the phase method's groups have them")
         if view == "phase":
             return draw_plane(result)
+        if view == "ranks":
+            return draw_ranks(result)
     if source is not None and result.elements.kind != "nodes":
         source = as_array(source, "the source")
         if source.ndim not in (2, 3) or source.dtype.kind not in "biuf" or not source.size:
@@ -77,8 +81,9 @@ def _figure(result: Any, source: Any, view: str | None) -> Figure:
 
 
 @_figure.register
-def _(found: Grouping | Partition, matrix: Any, view: str | None) -> Figure:
-    return draw_blocks(found, matrix)
+def _(found: Grouping | Partition, source: Any, view: str | None) -> Figure:
+    source = None if source is None else as_source(source)
+    return draw_rows(found, source) if isinstance(source, Features) else draw_blocks(found, source)
 
 
 @_figure.register

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from grouper.model import (
+    LEAST_EVIDENCE,
     Affinity,
     Contacts,
     Contours,
@@ -22,6 +23,16 @@ from grouper.model import (
 )
 from grouper.model.units import pixel_of
 lazy from grouper.io.exports.branches import graph_figures
+
+# How a directed matrix was read, by its `sources`.
+DIRECTIONS = frozendict(
+    {
+        "columns": "; links were read from column to row (--transpose turns them round)",
+        "rows": "; links were read from row to column",
+        "list": "; links were read from source to target, or loser to winner",
+        "reversed list": "; links were read from target to source, or winner to loser",
+    }
+)
 
 
 @singledispatch
@@ -54,18 +65,39 @@ def _(relations: Relations) -> str:
 
 @summary.register
 def _(found: Partition) -> str:
-    if len(found) < 2:
-        return "nothing pops out" if found.kind == "popout" else _count(len(found), "group")
-    order = " from front to back" if (found.status == "ordered").any() else ""
-    return f"{_count(len(found), 'group')}{order}, criterion {found.criterion:.3f}"
+    if len(found) < 2 and found.kind == "popout":
+        return "nothing pops out"
+    criterion = f", criterion {found.criterion:.3f}" if len(found) > 1 else ""
+    return headline(found) + criterion + DIRECTIONS.get(found.sources, "")
 
 
 @summary.register
 def _(found: Grouping) -> str:
-    kinds = [f"{_certified(found):,} certified"]
+    if not len(found):
+        return headline(found) + DIRECTIONS.get(found.sources, "")
+    scale = f" at alpha {found.alpha:.3g}" if found.alpha and found.alpha > 0 else ""
+    kinds = [f"{_certified(found):,} certified stable"]
     reasons = Counter(found.reason[found.status == "nash"].tolist())
     kinds += [f"{number:,} Nash only, as {reason}" for reason, number in reasons.most_common()]
-    return f"{_count(len(found), 'group')} ({'; '.join(kinds)}) from {_held(found, 'node')}"
+    words = f"{headline(found)} from {_held(found, 'node')}; {', '.join(kinds)}{scale}"
+    return words + DIRECTIONS.get(found.sources, "")
+
+
+def headline(found: Grouping | Partition) -> str:
+    """How many groups there are, and how many of them beat chance. That is another matter than their certificates."""
+    groups = _count(len(found), "group")
+    if isinstance(found, Partition):
+        groups += " from front to back" if (found.status == "ordered").any() else ""
+        looked_in_vain = len(found) == 1
+    else:
+        looked_in_vain = found.alpha is None
+    if found.evidence is None:
+        return groups
+    if looked_in_vain and isinstance(found, Partition) and found.directed:
+        return f"{len(found.labels):,} ranked nodes, with no structure to split them into groups"
+    if looked_in_vain:
+        return "no structure: no group beats chance"
+    return f"{groups} ({_beyond_chance(found):,} beyond chance)" if len(found) else groups
 
 
 @summary.register
@@ -110,7 +142,7 @@ def _group_figures(result: Any) -> dict[str, Any]:
 
 @_group_figures.register
 def _partition_figures(found: Partition) -> dict[str, Any]:
-    return {"groups": len(found), "criterion": found.criterion}
+    return {"groups": len(found), "criterion": found.criterion} | _chance_figures(found)
 
 
 @_group_figures.register
@@ -124,7 +156,7 @@ def _(found: Segmentation) -> dict[str, Any]:
 
 @_group_figures.register
 def _grouping_figures(found: Grouping) -> dict[str, Any]:
-    return {"groups": len(found), "certified": _certified(found)}
+    return {"groups": len(found), "certified": _certified(found)} | _chance_figures(found)
 
 
 @_group_figures.register
@@ -154,6 +186,14 @@ def _(found: Objects) -> dict[str, Any]:
         "median_area": float(np.median(areas)) if len(found) else None,
         "cover": float(pixels.sum() / found.labels.size),
     }
+
+
+def _chance_figures(found: Grouping | Partition) -> dict[str, Any]:
+    return {} if found.evidence is None else {"beyond_chance": _beyond_chance(found)}
+
+
+def _beyond_chance(found: Grouping | Partition) -> int:
+    return int(np.count_nonzero(np.asarray(found.evidence) >= LEAST_EVIDENCE))
 
 
 def _certified(found: Grouping) -> int:

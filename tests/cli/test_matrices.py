@@ -21,7 +21,7 @@ def figure_1(run):
 
 
 def test_names_reach_the_exports_and_stay_text(run, figure_1):
-    assert "2 groups (2 certified) from 4 of 4 nodes" in run("group links.csv").stderr
+    assert "2 groups (0 beyond chance) from 4 of 4 nodes; 2 certified stable" in run("group links.csv --cliques").stderr
     table, document, picture = run("export export --format json render --format svg").paths
     groups = json.loads(document.read_bytes())["groups"]
     assert [set(group["members"]) for group in groups] == [set(NAMES[2:]), set(NAMES[:2])]
@@ -34,7 +34,8 @@ def test_names_reach_the_exports_and_stay_text(run, figure_1):
 
 def test_every_set_of_options_has_its_own_file(run, figure_1):
     lines = ["", "--alpha 0", "--alpha 0.5", "--restarts 5", "--assign", "--undirected", "--dynamics replicator"]
-    lines += ["--groups 1", "--cliques", "--keep-diagonal", "--distances", "--containing =1+1", "--containing 日本"]
+    lines += ["--groups 1", "--cliques", "--keep-diagonal", "--distances", "--transpose", "--method ess"]
+    lines += ["--cliques --containing =1+1", "--cliques --containing 日本"]
     results = [run(f"group links.csv {line} render --dpi 30 export").paths for line in lines]
     assert len({path for paths in results for path in paths}) == 3 * len(lines)
     found = grouper.load(results[-1][0])
@@ -55,7 +56,7 @@ def test_a_folder_of_matrices_goes_on_past_a_bad_one(run):
     np.save("many/bad.npy", np.ones((2, 3)))
     np.save("many/good.npy", 1 - np.eye(3))
     result = run("group many", status=1)
-    assert [path.name for path in result.paths] == ["good.ess.groups.npz"]
+    assert [path.name for path in result.paths] == ["good.phase.groups.npz"]
     assert "bad.npy: the matrix must be square" in result.stderr
 
 
@@ -69,8 +70,8 @@ def test_the_weights_are_drawn_when_the_matrix_has_gone(run, figure_1):
     ("line", "cause"),
     [
         ("group links.csv --containing nobody", "no node is named 'nobody'"),
-        ("group links.csv --at 1,2", "--at is not for the ess method on a matrix"),
-        ("group links.csv export --format mask", "csv or json"),
+        ("group links.csv --at 1,2", "--at is not for the phase method on a matrix"),
+        ("group links.csv export --format mask", "csv or json or graphml"),
         ("group image.png", "grouper extract"),
         ("extract image.png affinity group --restarts 3", "--restarts is not for the ess method on an affinity"),
         ("extract image.png affinity group --at 5000,1", "outside the scene"),

@@ -7,10 +7,11 @@ import numpy as np
 
 from grouper.geometry.outlines import outlines
 from grouper.geometry.pixel_shapes import moments
-from grouper.model import Contour, Contours, Floats, Grouping, Groups, Objects, Partition, Segmentation
+from grouper.model import LEAST_EVIDENCE, Contour, Contours, Floats, Grouping, Groups, Objects, Partition, Segmentation
 from grouper.model.units import pixel_of, unit_of
 
 CERTIFICATE = ("status", "reason", "cohesiveness", "margin")
+CHANCE = ("evidence", "beyond_chance")
 
 type Figures = dict[str, Any]
 
@@ -27,6 +28,14 @@ def certificate(found: Grouping, label: int) -> Figures:
     if not math.isfinite(figures["margin"]):
         figures["margin"] = None
     return figures
+
+
+def against_chance(found: Grouping | Partition, label: int) -> Figures:
+    """A group's `CHANCE`, with None where it was not weighed against chance."""
+    if found.evidence is None:
+        return dict.fromkeys(CHANCE)
+    evidence = float(found.evidence[label - 1])
+    return {"evidence": round(evidence, 3), "beyond_chance": evidence >= LEAST_EVIDENCE}
 
 
 def contour_figures(found: Contours, contour: Contour) -> Figures:

@@ -15,7 +15,7 @@ def run(job: Job, format: str | None, pixel_size: str | None) -> None:
     format = format or formats_for(found.kind)[0]
     suffix = suffix_for(format, len(found))
     path = job.path_for(spelled("pixel", pixel_size), ending(format, suffix, found.kind))
-    image = backdrop(job) if FORMATS[format].needs_image else None
-    job.publish(path, partial(export, found, format=format, image=image))
+    source = backdrop(job) if FORMATS[format].needs_source else None
+    job.publish(path, partial(export, found, format=format, source=source))
     if FORMATS[format].pooled:
         job.tables.append(job.products[-1])

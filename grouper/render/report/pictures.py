@@ -13,8 +13,10 @@ from PIL import Image
 from grouper.imaging.display import levels
 from grouper.model import Floats, Groups
 from grouper.render.report.parts import Shape
+lazy from grouper.model.features import Features
 lazy from grouper.render.blocks import block_corners
 lazy from grouper.render.drawing import draw
+lazy from grouper.render.nodes import group_hulls
 lazy from grouper.render.saving import rastered
 
 # The grid is this many times finer than the largest picture, but has at most this many cells to an image's pixel.
@@ -103,11 +105,12 @@ def _within(picture: Image.Image, side: int) -> Image.Image:
     return picture.resize((max(round(shrink * picture.width), 1), max(round(shrink * picture.height), 1)))
 
 
-def _matrix(found: Any, matrix: Any, shapes: list[Shape], side: int) -> Scene:
-    """The picture that `render` makes, with each group's block as its shape."""
-    figure = draw(found, matrix)
+def _matrix(found: Any, source: Any, shapes: list[Shape], side: int) -> Scene:
+    """The picture that `render` makes, with each group's block, or the hull of its rows, as its shape."""
+    figure = draw(found, source)
     picture = _drawing(figure, side)
     width, height = figure.bbox.size
-    blocks = block_corners(figure, found) * (1, -1) + (0, height)
+    rings = group_hulls(figure, found, source) if isinstance(source, Features) else block_corners(figure, found)
+    blocks = [ring * (1, -1) + (0, height) for ring in rings]
     placed = [shape._replace(lines=[block]) for shape, block in zip(shapes, blocks, strict=False)]
     return Scene(picture, placed + shapes[len(placed) :], (0, 0, width, height), GRID)

@@ -77,7 +77,8 @@ def log_choose(n: Floats | float, k: Floats | float) -> Floats:
 def best_merges(groups: Ties) -> Ints:
     """For each group, the one that it should join, or itself. A pair merges if that is the best saving for both."""
     k = len(groups)
-    pairs = sparse.triu(groups.friendly.weights if k > FEW_GROUPS else np.ones((k, k)), 1, format="coo")
+    tried = groups.friendly.weights if k > FEW_GROUPS else sparse.csr_array(np.ones((k, k)))
+    pairs = sparse.triu(tried, 1, format="coo")
     target = np.arange(k)
     if not pairs.nnz:
         return target

@@ -2,25 +2,28 @@
 
 import numpy as np
 from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 from scipy.special import kl_div
 
 from grouper.model import Bools, Floats, Ints
 from grouper.solvers.communities.description import log_choose
-from grouper.solvers.communities.ties import Layer, Ties
+from grouper.solvers.communities.ties import Layer, Ties, membership
 
 TINY = 1e-12
+# A component with less than this share of the links is searched only if it beats chance as it stands.
+CRUMB = 0.1
 
 
 def group_evidence(ties: Ties, members: sparse.csr_array) -> Floats:
-    """For each row of `members`, which marks a set of nodes, its evidence against chance.
+    """For each row of `members`, which marks a set of nodes, its evidence against chance in nats.
 
     With evidence E, a random network with the same degrees has a set of that size that is as tight at most about
-    once in 10^E. This allows for the search: Chernoff's bound on one set is multiplied by the number of sets.
+    once in e^E. This allows for the search: Chernoff's bound on one set is multiplied by the number of sets.
     """
     n = np.count_nonzero(ties.friendly.degree + ties.hostile.degree)
     sizes = np.minimum(members @ ties.size, n)
     surprise = sum((_surprise(layer, members, sizes, n) for layer in ties.layers), np.zeros(len(sizes)))
-    return np.asarray((surprise - log_choose(n, sizes)) / np.log(10))
+    return np.asarray(surprise - log_choose(n, sizes))
 
 
 def _surprise(layer: Layer, members: sparse.csr_array, sizes: Floats, n: int) -> Floats:
@@ -65,3 +68,37 @@ def belonging(ties: Ties, labels: Ints) -> Bools:
     ground = np.count_nonzero((labels == 0) & (layer.degree > 0))
     prior_odds = np.bincount(labels)[labels] / (ground + 1)
     return np.asarray((labels > 0) & (log_ratio / layer.dispersion + np.log(prior_odds) > 0))
+
+
+def with_followers(ties: Ties, labels: Ints) -> Ints:
+    """The labels, with each node of the ground in a group if its ties to it are likelier a member's than clutter's.
+
+    Degrees are not allowed for here: a member has as many ties to its group as the others have.
+    """
+    layer, sizes = ties.friendly, np.bincount(labels, minlength=1)
+    if not labels.any():
+        return labels
+    usual = np.bincount(labels, layer.inward(labels)) / np.maximum(sizes, 1) + TINY
+    by_chance = sizes * layer.total / len(labels) ** 2 + TINY
+    to_groups = (layer.weights @ membership(labels).T).tocoo()
+    node, group = to_groups.row, to_groups.col
+    log_ratio = to_groups.data * np.log(usual / by_chance)[group] - (usual - by_chance)[group]
+    log_odds = log_ratio / layer.dispersion + np.log(sizes[group] / max(sizes[0], 1))
+    joins = np.flatnonzero((labels[node] == 0) & (group > 0) & (log_odds > 0))
+    # Of a node's several groups, the likeliest is written last.
+    joins = joins[np.argsort(log_odds[joins], kind="stable")]
+    joined = labels.copy()
+    joined[node[joins]] = group[joins]
+    return joined
+
+
+def worth_searching(ties: Ties) -> Bools:
+    """The nodes that are not in crumbs, such as lone nodes and pairs. Crumbs would each cost a label."""
+    # In a symmetric matrix every component is a strong one, and those are found without a transpose.
+    component = connected_components(ties.net, connection="strong")[1]
+    degree = np.bincount(component, ties.friendly.degree + ties.hostile.degree)
+    kept = (degree > 0) & (degree >= CRUMB * degree.sum())
+    doubtful = np.flatnonzero(~kept & (degree > 0))
+    if len(doubtful):
+        kept[doubtful] = group_evidence(ties, membership(component)[doubtful]) > 0
+    return np.asarray(kept[component])

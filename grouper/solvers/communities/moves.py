@@ -4,14 +4,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grouper.jit import kernel
+from grouper.jit import kernel, prefetch
 from grouper.model import Floats, Ints
 from grouper.solvers.communities.description import fit
 from grouper.solvers.communities.ties import Ties
+from grouper.solvers.phase.hermitian import unsigned_indices
 
 SWEEPS = 8
 # A move must gain this much.
 LEAST_GAIN = 1e-9
+# A group's figures lie side by side, and fill one line of the processor's cache: the sums of its friendly and hostile
+# degrees, its `Terms`, the tie of the node at hand, and whether that node has listed it.
+PULL, PUSH, REWARD, PRICE, PRIOR, TIE, LISTED = range(7)
+COLUMNS = 8
+AHEAD = 12
 
 
 class Terms(NamedTuple):
@@ -47,15 +53,15 @@ def compact(labels: Ints) -> Ints:
 
 
 def _moved(ties: Ties, labels: Ints, terms: Terms, rng: np.random.Generator) -> Ints:
-    labels = labels.astype(np.int32)
+    labels = labels.astype(np.uint32)
     net, friendly, hostile = ties.net, ties.friendly, ties.hostile
-    rows = net.indptr.astype(np.int32, copy=False), net.indices.astype(np.int32, copy=False), net.data
-    # The sums of each group's degrees.
     k = len(terms.reward)
-    totals = np.bincount(labels, friendly.degree, k), np.bincount(labels, hostile.degree, k)
-    terms = terms._replace(resolution=terms.resolution * friendly.rate)
+    groups = np.zeros((k, COLUMNS))
+    groups[:, PULL], groups[:, PUSH] = np.bincount(labels, friendly.degree, k), np.bincount(labels, hostile.degree, k)
+    groups[:, REWARD], groups[:, PRIOR] = terms.reward, terms.prior
+    groups[:, PRICE] = terms.resolution * friendly.rate
     first = int(rng.integers(len(labels)))
-    _move(*rows, friendly.degree, hostile.degree, *totals, *terms, hostile.rate, first, labels)
+    _move(*unsigned_indices(net), net.data, friendly.degree, hostile.degree, groups, hostile.rate, first, labels)
     return compact(labels)
 
 
@@ -66,11 +72,7 @@ def _move(
     weights: Floats,
     pull: Floats,
     push: Floats,
-    group_pull: Floats,
-    group_push: Floats,
-    reward: Floats,
-    price: Floats,
-    prior: Floats,
+    groups: Floats,
     rebate: float,
     first: int,
     labels: Ints,
@@ -79,40 +81,43 @@ def _move(
 
     `pull` and `push` are friendly and hostile degrees. A node is visited again only once a neighbour has moved.
     """
-    n, k = len(labels), len(reward)
-    tie, listed, nearby = np.zeros(k), np.zeros(k, np.bool_), np.zeros(k, np.int32)
-    settled = np.zeros(n, np.bool_)
-    for turn in range(SWEEPS * n):
-        node = (first + turn) % n
-        if settled[node]:
-            continue
-        settled[node] = True
+    n, last = len(labels), len(columns) - 1
+    nearby, settled = np.zeros(len(groups) + 1, np.uint32), np.zeros(n, np.bool_)
+    for _ in range(SWEEPS):
+        for turn in range(first, first + n):
+            node = turn if turn < n else turn - n
+            if settled[node]:
+                continue
+            settled[node] = True
 
-        home = labels[node]
-        nearby[0], listed[home], count = home, True, 1
-        for entry in range(starts[node], starts[node + 1]):
-            if columns[entry] != node:
-                group = labels[columns[entry]]
-                tie[group] += weights[entry]
-                if not listed[group]:
-                    nearby[count], listed[group] = group, True
-                    count += 1
-
-        group_pull[home] -= pull[node]
-        group_push[home] -= push[node]
-        best, most = home, -np.inf
-        for place in range(count):
-            group = nearby[place]
-            chance = price[group] * pull[node] * group_pull[group] - rebate * push[node] * group_push[group]
-            gain = reward[group] * (tie[group] - chance) + prior[group]
-            if gain > most + LEAST_GAIN:
-                best, most = group, gain
-            tie[group], listed[group] = 0.0, False
-        group_pull[best] += pull[node]
-        group_push[best] += push[node]
-
-        if best != home:
-            labels[node] = best
+            home = labels[node]
+            nearby[0], groups[home, LISTED], count = home, 1.0, 1
             for entry in range(starts[node], starts[node + 1]):
-                if labels[columns[entry]] != best or weights[entry] < 0:
-                    settled[columns[entry]] = False
+                # In a large network, waiting for memory would take most of the time.
+                prefetch(labels, columns[min(entry + 2 * AHEAD, last)])
+                prefetch(groups, COLUMNS * np.int64(labels[columns[min(entry + AHEAD, last)]]))
+                if columns[entry] != node:
+                    group = labels[columns[entry]]
+                    groups[group, TIE] += weights[entry]
+                    nearby[count] = group
+                    count += groups[group, LISTED] == 0
+                    groups[group, LISTED] = 1.0
+
+            groups[home, PULL] -= pull[node]
+            groups[home, PUSH] -= push[node]
+            best, most = home, -np.inf
+            for place in range(count):
+                group = nearby[place]
+                friendly = groups[group, PRICE] * pull[node] * groups[group, PULL]
+                hostile = rebate * push[node] * groups[group, PUSH]
+                gain = groups[group, REWARD] * (groups[group, TIE] - friendly + hostile) + groups[group, PRIOR]
+                if gain > most + LEAST_GAIN:
+                    best, most = group, gain
+                groups[group, TIE] = groups[group, LISTED] = 0.0
+            groups[best, PULL] += pull[node]
+            groups[best, PUSH] += push[node]
+
+            if best != home:
+                labels[node] = best
+                for entry in range(starts[node], starts[node + 1]):
+                    settled[columns[entry]] &= (labels[columns[entry]] == best) & (weights[entry] >= 0)

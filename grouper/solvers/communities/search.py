@@ -1,7 +1,7 @@
 """The search for the partition with the shortest description.
 
-Modularity proposes partitions from fine to coarse. The best of them are polished under the description length
-itself, which has the last word.
+Modularity proposes partitions, from fine to coarse and from a sketch of the broad groups. The best of them are
+polished under the description length itself, which has the last word.
 """
 
 from collections.abc import Iterator
@@ -12,6 +12,7 @@ import numpy as np
 
 from grouper.model import Ints
 from grouper.solvers.communities.description import best_merges, saving
+from grouper.solvers.communities.diffusion import diffused_patches
 from grouper.solvers.communities.moves import at_resolution, compact, to_likeliest
 from grouper.solvers.communities.ties import Ties
 
@@ -20,7 +21,9 @@ FINEST_DENSITY = 0.5
 COARSEST_RESOLUTION = 0.1
 # As many proposals are polished as this many stored ties allow, between one and the second figure.
 EFFORT, MOST_POLISHED = 1_000_000, 12
-POLISHING_ROUNDS = 8
+# Broad groups are sought at these resolutions, unless more than this many fine ones have been found.
+BROAD_RESOLUTIONS, MANY_GROUPS = (3.0, 1.5, 0.75), 200
+POLISHING_ROUNDS, MERGING_ROUNDS = 8, 20
 # Polishing ends when a round adds less than this share to the saving.
 SETTLED = 2e-3
 
@@ -44,6 +47,8 @@ def shortest_description(ties: Ties) -> Proposal:
             if not any(np.isclose(proposal.saved, other.saved, rtol=1e-9) for other in proposals):
                 proposals = sorted([*proposals, proposal], key=attrgetter("saved"))[-effort:]
     polished = [polish(ties, proposal, rng) for proposal in proposals]
+    if not any(proposal.saved > 0 and len(proposal.groups) > MANY_GROUPS for proposal in polished):
+        polished += [polish(ties, proposal, rng) for proposal in _broad(ties, rng)]
     return max(polished, key=attrgetter("saved")) if polished else judged(ties, np.zeros(len(ties), np.int32))
 
 
@@ -71,6 +76,19 @@ def _descent(ties: Ties, step: float, rng: np.random.Generator) -> Iterator[Prop
             return
         labels = proposal.labels
         resolution /= step
+
+
+def _broad(ties: Ties, rng: np.random.Generator) -> Iterator[Proposal]:
+    """Partitions into a few large groups. Whole patches merge before any node moves, since they are less noisy."""
+    if not ties.friendly.total:
+        return
+    patches = diffused_patches(ties, rng)
+    between = ties.contract(patches)
+    for resolution in BROAD_RESOLUTIONS:
+        merged = _louvain(between, np.arange(len(between)), resolution, rng).labels
+        proposal = _louvain(ties, merged[patches], resolution, rng)
+        if len(proposal.groups) > 1:
+            yield proposal
 
 
 def _louvain(ties: Ties, labels: Ints, resolution: float, rng: np.random.Generator) -> Proposal:
@@ -101,9 +119,8 @@ def polish(ties: Ties, best: Proposal, rng: np.random.Generator) -> Proposal:
 def _merged(labels: Ints, groups: Ties) -> Proposal:
     """The partition after every merge that shortens its description."""
     overall = np.arange(len(groups))
-    while len(groups) > 2:
-        merged = compact(best_merges(groups))
-        if merged.max() + 1 == len(groups):
+    for _ in range(MERGING_ROUNDS):
+        if len(groups) <= 2 or (merged := compact(best_merges(groups))).max() + 1 == len(groups):
             break
         overall, groups = merged[overall], groups.contract(merged)
     return Proposal(overall[labels], groups, saving(groups))

@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from grouper.model import Bools, Floats, Ints
+from grouper.solvers.phase.hermitian import graph_of
 
 # However even the weights are, their dispersion counts as at least this share of that of scattered ties.
 LEAST_DISPERSION = 0.02
@@ -63,12 +64,10 @@ class Layer:
         weights = self.weights[chosen][:, chosen]
         return replace(self, weights=weights, degree=self.degree[chosen], squares=self.squares[chosen])
 
-    def contract(self, labels: Ints, members: sparse.csr_array) -> Layer:
-        """The layer between groups. Row g of `members` marks the nodes whose label is g."""
-        weights = self.weights
-        shape = len(labels), members.shape[0]
-        to_groups = sparse.csr_array((weights.data, labels[weights.indices], weights.indptr), shape)
-        return replace(self, weights=members @ to_groups, degree=members @ self.degree, squares=members @ self.squares)
+    def contract(self, labels: Ints) -> Layer:
+        """The layer between the groups 0 to k - 1."""
+        between = graph_of(self.weights, self.degree).contract(labels)
+        return replace(self, weights=between.weights, degree=between.degree, squares=np.bincount(labels, self.squares))
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,17 +99,14 @@ class Ties:
 
     def contract(self, labels: Ints) -> Ties:
         """The ties between the groups 0 to k - 1. Every partition of them keeps its description length."""
-        labels = labels.astype(np.int32, copy=False)
-        members = membership(labels)
-        friendly, hostile = self.friendly.contract(labels, members), self.hostile.contract(labels, members)
-        return Ties(friendly, hostile, members @ self.size)
+        return Ties(self.friendly.contract(labels), self.hostile.contract(labels), np.bincount(labels, self.size))
 
 
-def membership(labels: Ints) -> sparse.csr_array:
+def membership(labels: Ints, least_rows: int = 0) -> sparse.csr_array:
     """The matrix whose row g marks the nodes with label g."""
-    nodes = np.arange(len(labels), dtype=np.int32)
-    shape = int(labels.max(initial=-1)) + 1, len(labels)
-    return sparse.csr_array((np.ones(len(labels)), (labels.astype(np.int32, copy=False), nodes)), shape)
+    labels, nodes = labels.astype(np.int32, copy=False), np.arange(len(labels), dtype=np.int32)
+    shape = int(labels.max(initial=least_rows - 1)) + 1, len(labels)
+    return sparse.csr_array((np.ones(len(labels)), (labels, nodes)), shape)
 
 
 def with_values(matrix: sparse.csr_array, values: np.ndarray) -> sparse.csr_array:

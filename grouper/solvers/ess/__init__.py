@@ -16,7 +16,7 @@ from grouper.arguments import checks_arguments
 from grouper.errors import GrouperError
 from grouper.model import Floats, Grouping, Ints
 from grouper.model.arrays import as_floats
-from grouper.model.networks import MAX_NODES, square_matrix
+from grouper.model.networks import MAX_NODES, as_network
 from grouper.solvers.ess.certificate import VERDICTS
 from grouper.solvers.ess.dynamics import DYNAMICS, Dynamics, evolve
 from grouper.solvers.ess.game import Game, make_game, support_for
@@ -32,6 +32,7 @@ from grouper.solvers.ess.peeling import (
     release_sinks,
     take_out,
 )
+from grouper.solvers.ess.proposals import node_set
 from grouper.solvers.ess.restarts import Found, restart
 from grouper.solvers.ess.search import Trail, make_trail, search
 
@@ -51,6 +52,7 @@ def ess_groups(
     assign: bool = False,
     mass: ArrayLike | None = None,
     twin: Ints | None = None,
+    seeds: ArrayLike | None = None,
 ) -> Grouping:
     """Peel equilibria off the game ``A - alpha * diag(1 / mass)`` for as long as their members support one another.
 
@@ -76,6 +78,8 @@ def ess_groups(
         Positive sizes of the nodes, 1 by default.
     twin : (n,)
         For each node, another that leaves the game with it, such as its opposite direction.
+    seeds
+        Search only from these nodes, in turn, until each is in a group or leads to none.
 
     Returns
     -------
@@ -88,7 +92,8 @@ def ess_groups(
     >>> grouper.ess_groups(A).labels
     array([1, 1, 1, 0])
     """
-    matrix = square_matrix(A)
+    network = as_network(A)
+    matrix = network.matrix
     if ground := ground_level(matrix):
         matrix = (matrix.toarray() if sparse.issparse(matrix) else matrix) - ground
     game = make_game(matrix, alpha, mass)
@@ -97,21 +102,25 @@ def ess_groups(
     twins = np.zeros(0, np.int32) if twin is None else as_floats(twin, "twin").astype(np.int32)
     if twin is not None and (twins.shape != (n,) or ((twins < 0) | (twins >= n)).any()):
         raise GrouperError(f"twin must be {n} node numbers")
-    _check_options(n, n_groups, dynamics, containing, restarts)
+    check_options(n, n_groups, dynamics, containing, restarts)
 
-    # Let i be the member with most weight per unit mass. It earns more than zero only if the mass
-    # that supports it exceeds alpha, so every group holds a seed; the best supported go first.
-    support = support_for(game, sizes)
-    seeds = _descending(support)[: np.count_nonzero(support > max(alpha, 0))]
+    if seeds is None:
+        # Let i be the member with most weight per unit mass. It earns more than zero only if the mass
+        # that supports it exceeds alpha, so every group holds a seed; the best supported go first.
+        support = support_for(game, sizes)
+        starts = _descending(support)[: np.count_nonzero(support > max(alpha, 0))]
+    else:
+        starts = node_set(seeds, n, may_be_empty=True).astype(np.int32)
     if restarts:
-        found = _overlapping(restart(game, make_trail(n), seeds, restarts)[:n_groups], n)
+        found = _overlapping(restart(game, make_trail(n), starts, restarts)[:n_groups], n)
     elif containing is None:
-        found = _peeling(game, twins, sizes, seeds, n_groups, DYNAMICS[dynamics])
+        found = _peeling(game, twins, sizes, starts, n_groups, DYNAMICS[dynamics])
     else:
         found = _peeling(game, twins, sizes, np.array([containing], np.int32), None, None)
         found = found.only(int(found.labels[containing]))
     labels = assigned_labels(matrix, found) if assign else found.labels
-    return replace(found, labels=labels, scores=found.scores + ground, cohesiveness=found.cohesiveness + ground)
+    payoffs = found.cohesiveness + ground
+    return replace(found, labels=labels, scores=payoffs, cohesiveness=payoffs, names=network.names)
 
 
 def ground_level(matrix: Any) -> float:
@@ -131,7 +140,8 @@ def _descending(values: Floats) -> Ints:
     return (np.sort(keys) & index_bits).astype(np.int32)
 
 
-def _check_options(n: int, n_groups: int | None, dynamics: str, containing: int | None, restarts: int | None) -> None:
+def check_options(n: int, n_groups: int | None, dynamics: str, containing: int | None, restarts: int | None) -> None:
+    """Refuse options of `ess_groups` that do not fit one another, or a game of n nodes."""
     if n_groups is not None and n_groups < 1:
         raise GrouperError("the number of groups must be at least 1")
     if restarts is not None and restarts < 1:

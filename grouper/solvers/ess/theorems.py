@@ -1,5 +1,6 @@
 """The paper's two characterisations of an ESS: cliques in a digraph, and directed dominant sets."""
 
+from dataclasses import replace
 from itertools import combinations, islice
 from typing import Any
 
@@ -10,7 +11,7 @@ from scipy import sparse
 from grouper.arguments import checks_arguments
 from grouper.errors import GrouperError
 from grouper.model import Floats, Grouping, Ints
-from grouper.model.networks import square_matrix, with_diagonal
+from grouper.model.networks import Network, as_network, square_matrix, with_diagonal
 from grouper.solvers.ess import ess_groups
 from grouper.solvers.ess.certificate import TIE
 from grouper.solvers.ess.proposals import certify, node_set
@@ -48,7 +49,9 @@ def clique_groups(A: Any, *, loop: float = 0.75, **options: Any) -> Grouping:
     """
     if not 0.5 < loop < 1:
         raise GrouperError("the weight of the loop must lie between 1/2 and 1")
-    return ess_groups(with_diagonal(square_matrix(A) > 0, 0), alpha=-loop, **options)
+    network = as_network(A)
+    digraph = Network(with_diagonal(network.matrix > 0, 0), network.names)
+    return replace(ess_groups(digraph, alpha=-loop, **options), alpha=-loop)
 
 
 @checks_arguments

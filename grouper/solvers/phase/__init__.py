@@ -1,5 +1,6 @@
 """Ordered partitions from attraction and repulsion (Yu and Shi, "Grouping with Directed Relationships")."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ from scipy.sparse.csgraph import connected_components
 from grouper.arguments import checks_arguments
 from grouper.errors import GrouperError
 from grouper.model import MAX_GROUPS, Complexes, Ints, Partition
-from grouper.model.networks import square_matrix
+from grouper.model.networks import aligned, square_matrix
 from grouper.solvers.phase import embedding
 from grouper.solvers.phase.hermitian import Graph, hermitian
 from grouper.solvers.phase.moves import depth_ranks
@@ -50,7 +51,8 @@ def phase_groups(
     >>> grouper.phase_groups(A, R, n_groups=2).labels.tolist()
     [2, 2, 1, 1]
     """
-    graph = hermitian(*_checked(A, R, regularization), regularization or 0.0)
+    pull, push, names = aligned(A, R)
+    graph = hermitian(*checked(pull, push, regularization), regularization or 0.0)
     n = len(graph)
     if n_groups is not None and not 1 <= n_groups <= min(n, MAX_GROUPS):
         raise GrouperError(f"the number of groups must be from 1 to {min(n, MAX_GROUPS):,} here, not {n_groups:,}")
@@ -74,32 +76,32 @@ def phase_groups(
         labels[searched] = found + (labels.max() + 1)
     # So far the groups are numbered from 1, and the nodes without ties are 0.
     between = graph.contract(labels)
-    ranks = _ranks(between.subgraph(np.arange(len(between)) > 0), np.bincount(labels)[1:])
+    ranks = depth_order(between.subgraph(np.arange(len(between)) > 0), np.bincount(labels)[1:])
     labels, rest = np.r_[0, ranks][labels], len(ranks) + np.arange(alone.sum())
     labels[alone] = np.minimum(rest, len(ranks) if n_groups is None else n_groups - 1)
     between = graph.contract(labels) if alone.any() or not n else between.contract(np.r_[0, ranks])
-    return describe(between, labels, embedding.upright(graph, z, labels), value)
+    return replace(describe(graph, between, labels, embedding.upright(graph, z, labels), value), names=names)
 
 
-def describe(between: Graph, labels: Ints, z: Complexes, value: float) -> Partition:
-    """The partition with labels from 0, given the graph between its groups."""
+def describe(graph: Graph, between: Graph, labels: Ints, z: Complexes, value: float) -> Partition:
+    """A graph's partition with labels from 0, given the graph between its groups."""
     entries, own, k = between.normalised(), between.rows == between.columns, len(between)
     scores, flows = (np.bincount(between.rows, p, k) * 1.0 for p in (entries.real * own, np.abs(entries.imag) * ~own))
-    return Partition(labels + 1, z, scores, np.where(flows > 1e-12, "ordered", "unordered"), between.value(), value)
+    status = np.where(flows > 1e-12, "ordered", "unordered")
+    return Partition(labels + 1, z, scores, status, between.value(), value, directed=graph.directed)
 
 
-def _checked(A: Any, R: Any, regularization: float | None) -> tuple[Any, Any]:
+def checked(A: Any, R: Any, regularization: float | None) -> tuple[Any, Any]:
+    """Attraction and any repulsion as square matrices, if they and the regularization are sound."""
     if regularization is not None and not 0 <= regularization < np.inf:
         raise GrouperError("the regularization must be a number of at least 0")
     A, R = square_matrix(A, by_rows=True), R if R is None else square_matrix(R, by_rows=True)
-    if R is not None and R.shape != A.shape:
-        raise GrouperError(f"the repulsion has {R.shape[0]:,} nodes, but the attraction has {A.shape[0]:,}")
     if R is not None and R.size and R.min() < 0:
         raise GrouperError("the repulsion has negative entries; give its strength as positive numbers")
     return A, R
 
 
-def _ranks(between: Graph, counts: Ints) -> Ints:
+def depth_order(between: Graph, counts: Ints) -> Ints:
     """Each group's place along the flow and, where that leaves a choice, from the least degree and fewest nodes up."""
     by_size = np.argsort(np.lexsort((counts, np.log(between.degree).round(9))))
     if not between.directed or len(between) > MAX_GROUPS:

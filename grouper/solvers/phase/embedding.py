@@ -31,6 +31,14 @@ def smooth(graph: Graph, z: np.ndarray) -> np.ndarray:
     return np.asarray(step)
 
 
+def carried(vectors: np.ndarray, steps: list[tuple[Graph, Ints]], directed: bool) -> list[np.ndarray]:
+    """The coarsest graph's vectors that span the plane, carried to each finer graph by its nodes' parents."""
+    leading = list(vectors.T[: 1 if directed else 2])
+    for finer, parent in steps:
+        leading = [smooth(finer, z.take(parent)) for z in leading]
+    return leading
+
+
 def plane(graph: Graph, vectors: list[np.ndarray]) -> tuple[Complexes, float]:
     """Each node's point, and the leading eigenvalue as the Rayleigh quotient z^H W z / z^H D z.
 

@@ -69,7 +69,7 @@ class Graph:
 
     def subgraph(self, chosen: np.ndarray) -> Graph:
         """The whole components that a mask picks."""
-        return self if chosen.all() else _of(self.weights[chosen][:, chosen], self.degree[chosen])
+        return self if chosen.all() else graph_of(self.weights[chosen][:, chosen], self.degree[chosen])
 
     def normalised(self) -> np.ndarray:
         """Each entry W[s, t] / sqrt(d[s] d[t]), with the toll."""
@@ -109,7 +109,7 @@ def hermitian(attraction: Any, repulsion: Any | None, regularization: float) -> 
     delta = regularization * (degree.sum() + repelled.sum()) / max(len(degree), 1)
     if enemies.nnz or delta:
         weights = weights - enemies.conj() + sparse.diags_array(repelled + delta)
-    return _of(weights, degree + repelled + 2 * delta)
+    return graph_of(weights, degree + repelled + 2 * delta)
 
 
 def _folded(matrix: sparse.csr_array, unit: float) -> tuple[sparse.csr_array, Floats]:
@@ -123,8 +123,14 @@ def _folded(matrix: sparse.csr_array, unit: float) -> tuple[sparse.csr_array, Fl
     return back, (back @ np.ones(back.shape[0])).real
 
 
-def _of(weights: sparse.csr_array, degree: Floats) -> Graph:
-    starts, columns = (part.astype(np.int32, copy=False).view(np.uint32) for part in (weights.indptr, weights.indices))
+def unsigned_indices(matrix: sparse.csr_array) -> list[Ints]:
+    """Where each row starts and each entry's column, as the compiled loops take them."""
+    return [part.astype(np.int32, copy=False).view(np.uint32) for part in (matrix.indptr, matrix.indices)]
+
+
+def graph_of(weights: sparse.csr_array, degree: Floats) -> Graph:
+    """The graph of a Hermitian matrix and its degrees."""
+    starts, columns = unsigned_indices(weights)
     directed = weights.dtype.kind == "c" and weights.data.imag.any()
     u, v = map(np.ascontiguousarray, (weights.data.real, weights.data.imag if directed else np.zeros(0)))
     return Graph(starts, columns, u, v, np.ascontiguousarray(degree))

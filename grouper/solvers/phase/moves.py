@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from grouper.jit import kernel
-from grouper.model import Floats, Ints
+from grouper.model import MAX_GROUPS, Floats, Ints
 from grouper.solvers.phase.hermitian import Graph
 
 # A move must gain this much.
@@ -62,9 +62,12 @@ def _reinsert(flow: Floats, order: list[int]) -> tuple[float, list[int]]:
 def _move(starts: Ints, columns: Ints, u: Floats, v: Floats, degree: Floats, toll: float, labels: Ints, k: int) -> int:
     """Move nodes, in place, to the groups where they gain most; count the moves. No group is emptied."""
     n, directed, moves = len(labels), len(v) > 0, 0
-    inside, size, count, flow = np.zeros(k), np.zeros(k), np.zeros(k, np.int64), np.zeros((k, k))
+    ordered = k if directed else 0
+    inside, size, count, flow = np.zeros(k), np.zeros(k), np.zeros(k, np.int64), np.zeros((ordered, ordered))
     # A node's ties to each group, and whether it may have anywhere to go.
     tie, lead, root, restless = np.zeros(k), np.zeros(k), np.zeros(k), np.zeros(n, np.bool_)
+    # The first `near` of these are the groups that the node tries.
+    nearby, listed, near = np.zeros(k, np.int64), np.zeros(k, np.bool_), 0
     for i in range(n):
         a, within, uneasy = labels[i], 0.0, n <= THOROUGH
         for entry in range(starts[i], starts[i + 1]):
@@ -86,8 +89,9 @@ def _move(starts: Ints, columns: Ints, u: Floats, v: Floats, degree: Floats, tol
             restless[i] = anywhere = n <= THOROUGH
             if count[a] == 1 or size[a] - degree[i] <= 1e-9 * size[a]:
                 continue
-            for t in range(k):
-                tie[t] = lead[t] = 0.0
+            while near:
+                near -= 1
+                tie[nearby[near]], lead[nearby[near]], listed[nearby[near]] = 0.0, 0.0, False
             for entry in range(starts[i], starts[i + 1]):
                 b = labels[columns[entry]]
                 if columns[entry] == i:
@@ -96,14 +100,18 @@ def _move(starts: Ints, columns: Ints, u: Floats, v: Floats, degree: Floats, tol
                     tie[b] += u[entry]
                     anywhere |= a == b and u[entry] < 0
                     lead[b] += v[entry] if directed else 0.0
+                    if not listed[b]:
+                        nearby[near], listed[b], near = b, True, near + 1
+            anywhere &= k <= MAX_GROUPS
             left, left_root = inside[a] - 2 * tie[a] - own, 1 / math.sqrt(size[a] - degree[i])
             leaving, best, target = left / (size[a] - degree[i]) - inside[a] / size[a], LEAST_GAIN, a
-            for b in range(k):
-                if b == a or not (anywhere or tie[b] or lead[b]):
+            for place in range(k if anywhere else near):
+                b = place if anywhere else nearby[place]
+                if b == a:
                     continue
                 gain = leaving + (inside[b] + 2 * tie[b] + own) / (size[b] + degree[i]) - inside[b] / size[b]
                 joined_root = 1 / math.sqrt(size[b] + degree[i])
-                for t in range(k if directed else 0):
+                for t in range(ordered):
                     if t == b:
                         change = (flow[a, b] - lead[a] - lead[b]) * left_root * joined_root
                         gain += (2 if a < b else -2) * (change - flow[a, b] * root[a] * root[b])
@@ -121,7 +129,7 @@ def _move(starts: Ints, columns: Ints, u: Floats, v: Floats, degree: Floats, tol
                     size[group] += sign * degree[i]
                     count[group] += sign
                     root[group] = 1 / math.sqrt(size[group])
-                    for t in range(k):
+                    for t in range(ordered):
                         flow[group, t] += sign * lead[t]
                         flow[t, group] -= sign * lead[t]
                 for entry in range(starts[i], starts[i + 1]):

@@ -39,10 +39,7 @@ class Ladder:
 
     def plane(self, k: int) -> tuple[Complexes, float]:
         """The embedding that led to k groups, carried to the finest graph, and its eigenvalue."""
-        leading = list(self._solve(k)[1].T[: 1 if self.graph.directed else 2])
-        for finer, parent in self.steps:
-            leading = [embedding.smooth(finer, z.take(parent)) for z in leading]
-        return embedding.plane(self.graph, leading)
+        return embedding.plane(self.graph, embedding.carried(self._solve(k)[1], self.steps, self.graph.directed))
 
 
 def solve(graph: Graph, k: int | None, components: int, spare: bool) -> tuple[Ints, Complexes, float]:

@@ -35,7 +35,7 @@ def covered(shape, size):
 
 def test_the_table_agrees_with_regionprops_in_every_channel(labels, rng, tmp_path):
     image = rng.integers(0, 60_000, (60, 80, 2), np.uint16)
-    grouper.export(grouper.with_pixel_size(objects_of(labels), "0.5um"), tmp_path / "t.csv", "table", image=image)
+    grouper.export(grouper.with_pixel_size(objects_of(labels), "0.5um"), tmp_path / "t.csv", "table", source=image)
     with (tmp_path / "t.csv").open(encoding="utf-8-sig") as file:
         rows = list(csv.DictReader(file))
     for row, region in zip(rows, measure.regionprops(labels, image), strict=True):
@@ -107,7 +107,7 @@ def test_labels_past_16_bits_become_a_tiff(run):
 
 @pytest.mark.parametrize("format", ["svg", "geojson", "csv", "json", "table", "roi", "boundary", "mask", "labels"])
 def test_no_objects_give_an_empty_export(format, tmp_path):
-    grouper.export(objects_of(np.zeros((9, 9), int)), tmp_path / "empty", format, image=np.zeros((9, 9)))
+    grouper.export(objects_of(np.zeros((9, 9), int)), tmp_path / "empty", format, source=np.zeros((9, 9)))
     assert (tmp_path / "empty").stat().st_size
 
 

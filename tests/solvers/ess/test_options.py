@@ -85,14 +85,15 @@ def test_leftovers_follow_chains_of_ties_and_strangers_stay_ground():
 
 def test_self_similarity_is_left_out_of_a_users_matrix(distances):
     kernel = np.exp(-distances / 2)
-    np.testing.assert_array_equal(group_network(Network(kernel)).labels, ess_groups(kernel - np.eye(60)).labels)
+    np.testing.assert_array_equal(group_network(kernel, alpha=0).labels, ess_groups(kernel - np.eye(60)).labels)
     assert len(group_network(Network(kernel), keep_diagonal=True)) == 60
 
 
-def test_distances_and_their_negatives_give_the_same_groups(distances):
-    converted = group_network(reinterpret(Network(distances), distances=True))
+@pytest.mark.parametrize("alpha", [0, None])
+def test_distances_and_their_negatives_give_the_same_groups(distances, alpha):
+    converted = group_network(reinterpret(Network(distances), distances=True), alpha=alpha)
     assert are_the_blobs(converted.labels)
-    np.testing.assert_array_equal(group_network(Network(-distances)).labels, converted.labels)
+    np.testing.assert_array_equal(group_network(Network(-distances), alpha=alpha).labels, converted.labels)
 
 
 @pytest.mark.parametrize("layout", [np.asarray, sparse.csr_array])

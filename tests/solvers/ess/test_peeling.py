@@ -52,7 +52,7 @@ def test_a_node_of_mass_m_plays_as_m_copies(rng):
 
 
 def test_peeling_stops_at_the_limit_or_where_nothing_pays():
-    A = sparse.block_diag([np.ones((size, size)) for size in (3, 9, 6)])
+    A = sparse.block_diag([sparse.coo_array(np.ones((size, size))) for size in (3, 9, 6)])
     assert ess_groups(A, alpha=4).labels.tolist() == [0] * 3 + [1] * 9 + [2] * 6
     assert ess_groups(A, alpha=4, n_groups=1).labels.tolist() == [0] * 3 + [1] * 9 + [0] * 6
 

@@ -147,7 +147,7 @@ def test_any_small_matrix_gives_the_groups_asked_for(n, data):
 
 
 def test_thousands_of_components_are_never_cut():
-    A = sparse.block_diag([np.ones((2, 2))] * 2000)
+    A = sparse.block_diag([sparse.coo_array(np.ones((2, 2)))] * 2000)
     assert len(phase_groups(A)) == 2000
     assert phase_groups(A, n_groups=3).criterion == pytest.approx(3)
 
