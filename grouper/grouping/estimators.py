@@ -9,7 +9,7 @@ from sklearn.utils.validation import validate_data
 
 from grouper.grouping.features import group_features, partition_features
 from grouper.grouping.networks import group_network, partition_network
-from grouper.model import Grouping, Groups, Partition
+from grouper.model import Grouping, Partition
 from grouper.model.foreign import parts_of
 
 AFFINITIES = ("nearest_neighbors", "precomputed")
@@ -34,7 +34,7 @@ class _Clustering(ClusterMixin, BaseEstimator, ABC):
         return self
 
     @abstractmethod
-    def _groups(self, X: Any, precomputed: bool) -> Groups: ...
+    def _groups(self, X: Any, precomputed: bool) -> Grouping | Partition: ...
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -12,7 +12,7 @@ from grouper.elements.rows import Rows, clutter, read_rows
 from grouper.grouping.networks.links import Links
 from grouper.grouping.networks.survey import Survey, communities
 from grouper.grouping.valleys import above_clutter, joined_patches
-from grouper.model import LEAST_EVIDENCE, Grouping, Partition
+from grouper.model import LEAST_EVIDENCE, Grouping, Ints, Partition
 from grouper.model.features import Features, as_features
 from grouper.model.networks import Network, node_number
 from grouper.solvers.communities.evidence import group_evidence
@@ -111,7 +111,7 @@ def _links(rows: Rows) -> Links:
 
 def _survey(rows: Rows, links: Links) -> Survey:
     m = len(rows.points)
-    labels = np.zeros(m, np.int64)
+    labels: Ints = np.zeros(m, np.int64)
     nothing = Survey(links.ties, np.zeros_like(labels), np.zeros(0), np.zeros(m, bool), geometric=True)
     if m < FEWEST_POINTS or not (dense := ~clutter(rows)).any():
         return nothing

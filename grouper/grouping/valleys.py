@@ -128,7 +128,7 @@ class _Patches:
         for patch, own in zip(sides, (first, second), strict=True):
             beyond = points[self.inner_links[patch]] @ across > np.median(own @ across)
             cuts.append(np.count_nonzero(beyond[:, 0] != beyond[:, 1]))
-        return border.mutual < THIN * min(cuts)
+        return bool(border.mutual < THIN * min(cuts))
 
     def _dips_near(self, border: Border) -> bool:
         """Whether the density dips between the patches round the border."""

@@ -65,7 +65,7 @@ def as_features(given: Any) -> Features:
 
 def as_source(given: Any) -> Features | Network:
     """What some groups of nodes came from. An array or a DataFrame holds features if it cannot hold a network."""
-    shape = getattr(given, "shape", ())
+    shape: Any = getattr(given, "shape", ())
     is_oblong = len(shape) == 2 and shape[0] != shape[1]
     if isinstance(given, Features) or (is_oblong and not is_link_frame(given)):
         return as_features(given)

@@ -51,7 +51,8 @@ def draw_rows(found: Grouping | Partition, features: Features) -> Figure:
     figure = Figure(figsize=(6.5, 6), layout="constrained")
     axes = figure.subplots()
     size = np.clip(8000 / len(shown), 2, 30)
-    axes.scatter(*places[shown].T, size, _colours(found, labels[shown]), linewidths=0, rasterized=len(shown) > 2000)
+    x, y = places[shown].T
+    axes.scatter(x, y, size, _colours(found, labels[shown]), linewidths=0, rasterized=len(shown) > 2000)
     if found.names is not None and len(labels) <= MOST_NAMED:
         for name, place in zip(node_names(found, shown), places[shown], strict=True):
             axes.annotate(name, place, (3, 3), textcoords="offset points", fontsize=7, parse_math=False)

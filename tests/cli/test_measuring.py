@@ -68,7 +68,7 @@ def test_a_folder_of_truths_in_any_form(run, picture):
 def test_labels_of_nodes_are_matched_by_name(run, text):
     Path("links.csv").write_text("source,target\na,b\nb,a\nc,d\nd,c\n")
     Path("labels.csv").write_text(text)
-    assert figures(run("group links.csv score --truth labels.csv"))["ari"] == 1
+    assert figures(run("group links.csv --cliques score --truth labels.csv"))["ari"] == 1
 
 
 def test_a_changed_truth_is_scored_again(run):

@@ -47,9 +47,7 @@ def cored_groups(links: Links, survey: Survey) -> Grouping:
         return found
     best_tied = np.argsort(-survey.ties.friendly.degree, kind="stable")[:CLUTTER_SEEDS]
     seeds = np.r_[seeds, best_tied[~np.isin(best_tied, seeds)]]
-    alone = max(
-        (_alone(equilibria, survey) for equilibria in _games(links, seeds)), key=lambda one: np.sum(one.evidence)
-    )
+    alone = max((_alone(equilibria, survey) for equilibria in _games(links, seeds)), key=_total_evidence)
     explains_all = len(alone) >= len(found) / 2 and _saving_among(alone.labels == 0, survey) <= 0
     return alone if explains_all or not len(found) else found
 
@@ -131,6 +129,10 @@ def _alone(equilibria: Grouping, survey: Survey) -> Grouping:
     members = with_followers(survey.ties, equilibria.labels * np.r_[False, is_core][equilibria.labels])
     evidence = group_evidence(survey.ties, membership(members, len(equilibria) + 1)[1:])
     return _kept(equilibria, is_core & (evidence >= LEAST_EVIDENCE), members, evidence)
+
+
+def _total_evidence(found: Grouping) -> float:
+    return float(np.asarray(found.evidence).sum())
 
 
 def _kept(equilibria: Grouping, is_core: Bools, members: Ints, evidence: Floats) -> Grouping:

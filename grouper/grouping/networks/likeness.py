@@ -48,7 +48,7 @@ def distinct_groups(ties: Ties, similarities: np.ndarray, rows: Ints, labels: In
 
 
 def _members(labels: Ints) -> list[Ints]:
-    return np.split(np.argsort(labels, kind="stable"), np.bincount(labels).cumsum())[1:-1]
+    return [*np.split(np.argsort(labels, kind="stable"), np.bincount(labels).cumsum())[1:-1]]
 
 
 def _closest_pairs(ties: Ties, labels: Ints) -> list[tuple[int, int]]:
@@ -115,8 +115,8 @@ def _surprise(eigenvalue: Floats, residual: Floats) -> Floats:
     exponent tends to that of a normal law.
     """
     m = len(residual)
-    variance = max((residual**2).sum() / (m * (m - 1)), 1e-12 * eigenvalue.max() ** 2, 1e-100)
+    variance = np.max([(residual**2).sum() / (m * (m - 1)), 1e-12 * eigenvalue.max() ** 2, 1e-100])
     triangles = ((residual @ residual) * residual).sum() / max(m * (m - 1) * (m - 2), 1)
-    dependence = max(triangles / variance**2, 1e-4 / np.sqrt(variance))
+    dependence = np.maximum(triangles / variance**2, 1e-4 / np.sqrt(variance))
     y = dependence * eigenvalue
     return np.asarray((y - np.log1p(y)) / (2 * variance * dependence**2))

@@ -69,8 +69,8 @@ def _floor(matrix: np.ndarray) -> float:
         return 0.0
     least, most, negatives = np.inf, -np.inf, 0
     for band in _without_diagonal(matrix):
-        least, most = min(least, np.nanmin(band)), max(most, np.nanmax(band))
-        negatives += np.count_nonzero(band < 0)
+        least, most = min(least, float(np.nanmin(band))), max(most, float(np.nanmax(band)))
+        negatives += int(np.count_nonzero(band < 0))
         if least <= 0 < most:
             return 0.0
     negated_distances = most <= 0 and 2 * negatives > matrix.size

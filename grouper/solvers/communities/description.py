@@ -65,7 +65,7 @@ def saving(groups: Ties) -> float:
 
 def naming_cost(sizes: Floats) -> float:
     """The cost of giving the groups' sizes, and then who is in which."""
-    n, k = sizes.sum(), len(sizes)
+    n, k = float(sizes.sum()), len(sizes)
     return float(log_choose(n - 1, k - 1) + gammaln(n + 1) - gammaln(sizes + 1).sum())
 
 

@@ -20,9 +20,9 @@ def group_evidence(ties: Ties, members: sparse.csr_array) -> Floats:
     With evidence E, a random network with the same degrees has a set of that size that is as tight at most about
     once in e^E. This allows for the search: Chernoff's bound on one set is multiplied by the number of sets.
     """
-    n = np.count_nonzero(ties.friendly.degree + ties.hostile.degree)
+    n = int(np.count_nonzero(ties.friendly.degree + ties.hostile.degree))
     sizes = np.minimum(members @ ties.size, n)
-    surprise = sum((_surprise(layer, members, sizes, n) for layer in ties.layers), np.zeros(len(sizes)))
+    surprise = np.sum([_surprise(layer, members, sizes, n) for layer in ties.layers], axis=0)
     return np.asarray(surprise - log_choose(n, sizes))
 
 

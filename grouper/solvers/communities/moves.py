@@ -61,7 +61,8 @@ def _moved(ties: Ties, labels: Ints, terms: Terms, rng: np.random.Generator) -> 
     groups[:, REWARD], groups[:, PRIOR] = terms.reward, terms.prior
     groups[:, PRICE] = terms.resolution * friendly.rate
     first = int(rng.integers(len(labels)))
-    _move(*unsigned_indices(net), net.data, friendly.degree, hostile.degree, groups, hostile.rate, first, labels)
+    starts, columns = unsigned_indices(net)
+    _move(starts, columns, net.data, friendly.degree, hostile.degree, groups, hostile.rate, first, labels)
     return compact(labels)
 
 

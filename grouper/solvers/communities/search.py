@@ -65,7 +65,8 @@ def _descent(ties: Ties, step: float, rng: np.random.Generator) -> Iterator[Prop
     weights = ties.friendly.weights.data
     density = weights.sum() ** 2 / (weights @ weights) / len(ties) ** 2
     resolution = max(FINEST_DENSITY / density, 2.0)
-    labels, most = np.arange(len(ties)), -np.inf
+    labels: Ints = np.arange(len(ties))
+    most = -np.inf
     while resolution > COARSEST_RESOLUTION:
         proposal = _louvain(ties, labels, resolution, rng)
         if len(proposal.groups) < 2:
@@ -118,7 +119,7 @@ def polish(ties: Ties, best: Proposal, rng: np.random.Generator) -> Proposal:
 
 def _merged(labels: Ints, groups: Ties) -> Proposal:
     """The partition after every merge that shortens its description."""
-    overall = np.arange(len(groups))
+    overall: Ints = np.arange(len(groups))
     for _ in range(MERGING_ROUNDS):
         if len(groups) <= 2 or (merged := compact(best_merges(groups))).max() + 1 == len(groups):
             break

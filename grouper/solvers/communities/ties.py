@@ -43,7 +43,7 @@ class Layer:
     @cached_property
     def rate(self) -> float:
         """Chance gives two different nodes a tie of this rate times the product of their degrees."""
-        return self.total / (self.total**2 - self.squares.sum()) if self.total else 0.0
+        return self.total / (self.total**2 - float(self.squares.sum())) if self.total else 0.0
 
     def links(self, weight: Floats | float) -> Floats:
         """A weight counted from both ends, as a number of independent links."""

@@ -97,7 +97,7 @@ def test_every_kind_of_result_has_a_picture_and_a_list(run, picture, show):
     for line in ("image.png --preset object", "gone.png", "gone.png --preset regions", "none.csv", "thin.tif"):
         run(f"run {line}")
     run(f"run {run('synth singleton').paths[0]} --preset popout")
-    run("group links.csv")
+    run("group links.csv --cliques")
     run("group links.csv --method phase")
     Path("gone.png").unlink()
     page = show(run("report").paths[0])
