@@ -11,7 +11,7 @@ lazy from grouper.pipeline.measures import edgelet_affinity
 
 TEACHING = "grouper.training.teaching"
 # About a minute on two cores.
-STEPS = 400
+STEPS = 200
 
 
 class Lesson(NamedTuple):
