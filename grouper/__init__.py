@@ -56,7 +56,7 @@ lazy from grouper.solvers.ess.proposals import Certificate, certify
 lazy from grouper.solvers.ess.theorems import clique_groups, dominant_weights, is_dominant_set
 lazy from grouper.solvers.phase import phase_groups
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # The estimators are left out, since importing them needs scikit-learn.
 __all__ = [

@@ -112,7 +112,7 @@ scale = click.option(
     "--scale",
     type=click.FloatRange(min=1),
     callback=finite,
-    help="Read images this many times smaller; 1 keeps every detail.  [default: follows the image]",
+    help="Read images only at a size this many times smaller.  [default: full size and smaller ones]",
 )
 angle_unit = click.option(
     "--angle-unit", type=click.Choice(["radians", "degrees"]), help="Unit of a table's angles.  [default: radians]"
