@@ -71,20 +71,31 @@ def write(name: str, *rows: list[np.ndarray]) -> None:
 
 
 def photograph_report() -> None:
-    """A report of the samples and a bad file, with the pointer on a coin. This needs Chromium."""
+    """A report of some fibres and a bad file, above its viewer. This needs Chromium."""
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
-        photos = shutil.copytree(ROOT / "data", Path(scratch) / "photos")
-        (photos / "cut short.jpg").write_bytes((photos / "coffee.jpg").read_bytes()[:9000])
-        subprocess.run(
-            [sys.executable, "-m", "grouper", "run", "photos", "--pixel-size", "0.4mm", "report"], cwd=scratch
-        )
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(
-            viewport={"width": 1200, "height": 540}
-        )
+        folder = Path(scratch) / "fibres"
+        folder.mkdir()
+        for seed in range(1, 13):
+            picture = grouper.synthesize("fibres", rng=seed)[0]
+            iio.imwrite(folder / f"field {seed:02}.png", picture)
+        (folder / "field 13.png").touch()
+        line = "run fibres --preset ridges --pixel-size 0.1um report"
+        subprocess.run([sys.executable, "-m", "grouper", *line.split()], cwd=scratch)
+
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": 1300, "height": 850})
         page.goto(next(Path(scratch).glob("*/*.html")).as_uri())
-        coin = page.locator("figure").nth(1).locator("g .line").last.bounding_box()
-        page.mouse.move(coin["x"] + coin["width"] - 2, coin["y"] + coin["height"] / 2)
-        page.screenshot(path=ROOT / "docs/report.jpg", quality=86)
+        page.get_by_role("button", name="total length").click()
+        overview = iio.imread(page.screenshot())
+
+        page.set_viewport_size({"width": 1300, "height": 680})
+        page.locator("figure").first.click()
+        page.get_by_role("button", name="length (um)", exact=True).click()
+        for key in ("ArrowDown", "ArrowDown", "x", "ArrowUp"):
+            page.locator("#parts").press(key)
+        viewer = iio.imread(page.screenshot())
+        rule = np.full((4, 1300, 3), 90, np.uint8)
+        write("report", [overview[..., :3]], [rule], [viewer[..., :3]])
 
 
 def main() -> None:

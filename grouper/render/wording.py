@@ -150,7 +150,7 @@ def _(found: Segmentation) -> dict[str, Any]:
     areas = pixel_of(found.regions).area * np.bincount(found.labels.ravel())[1:]
     figures = _partition_figures(found)
     if found.status[0] == "ordered":
-        figures["front_area"] = float(areas[0])
+        return figures | {"front_area": float(areas[0])}
     return figures | {"median_area": float(np.median(areas))}
 
 

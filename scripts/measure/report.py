@@ -9,7 +9,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from itertools import cycle
 from pathlib import Path
 
@@ -36,7 +36,8 @@ SCROLL = f"""async frame => {{
 
 def write_large(images: Path, preset: str, count: int, folder: Path) -> Path:
     few = [str(path) for path in sorted(images.iterdir())[:IMAGES]]
-    grouper.main(["run", *few, "--preset", preset, "--dir", str(folder), "--jobs", "1"], standalone_mode=False)
+    with redirect_stdout(None):
+        grouper.main(["run", *few, "--preset", preset, "--dir", str(folder), "--jobs", "1"], standalone_mode=False)
     steps = fitted_to([Step("report", {"pixel_size": None})], count)
     cards = [run_steps(path, steps, folder, Viewpoint.of()).card for path in sorted(folder.glob("*.groups.npz"))]
     inputs = []
@@ -65,7 +66,7 @@ def use(page: Page, report: Path) -> None:
     with timed(page, "reading the whole file"):
         with timed(page, "table and first pictures"):
             page.goto(report.as_uri(), wait_until="commit")
-            page.wait_for_function("document.querySelector('figure image')")
+            page.wait_for_function("() => document.querySelector('figure image')")
         page.wait_for_load_state()
     with timed(page, "sorting"):
         page.evaluate("document.querySelector('#inputs th.number button').click()")

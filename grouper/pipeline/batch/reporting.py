@@ -17,7 +17,7 @@ lazy from grouper.render.report.page import Input, write_report
 
 # For a report of up to this many results, the most pixels along a side of each picture; and for any larger one.
 SIDES = frozendict({100: 1600, 2_000: 640})
-LEAST_SIDE = 256
+LEAST_SIDE = 240
 
 
 def fitted_to(steps: Sequence[Step], results: int) -> list[Step]:

@@ -26,7 +26,7 @@ STRAY_CELLS, STRAY_PIXELS = 0.7, 0.3
 # A drawing needs no more pixels than this along a side.
 DRAWING_SIDE = 1200
 # The quality of a picture goes with the size that it may have, since both are less in a report of many.
-SIDES, QUALITIES = (256, 1600), (45, 85)
+SIDES, QUALITIES = (240, 1600), (35, 85)
 
 
 class Scene(NamedTuple):

@@ -72,7 +72,8 @@ def test_no_file_names_the_home_folder_and_sources_are_still_found(
     assert "drawn without" in run(["report", *into]).stderr
     for path in shared.rglob("*"):
         if path.is_file():
-            text = str(np.load(path)["meta"]) if path.suffix == ".npz" else path.read_text(errors="ignore")
+            is_stage = path.suffix == ".npz" and path.parent == shared
+            text = str(np.load(path)["meta"]) if is_stage else path.read_text(errors="ignore")
             assert SECRET not in text and tmp_path.name not in text, path
 
 

@@ -22,7 +22,7 @@ def test_rejections_outlast_a_reload_and_the_download_is_the_export_without_them
     page.get_by_role("button", name="Close", exact=True).click()
     expect(page.get_by_role("dialog")).to_be_hidden()
     page.get_by_role("searchbox").fill("r33")
-    page.wait_for_function("!history.state")
+    page.wait_for_function("() => !history.state")
     page.reload()
     expect(page.locator("#left-out")).to_have_text("Without the 1 picture and 1 contour that you rejected")
 

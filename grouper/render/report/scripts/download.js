@@ -14,10 +14,9 @@ function inert(text) {
   return isFormula ? `'${text}` : text;
 }
 
-function csvLine(cells) {
-  const quoted = cell => (/[",\r\n]/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell);
-  return `${cells.map(cell => quoted(inert(String(cell ?? "")))).join(",")}\r\n`;
-}
+const quoted = text => (/[",\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text);
+const csvCells = values => values.map(value => quoted(inert(String(value ?? "")))).join(",");
+const csvLine = values => `${csvCells(values)}\r\n`;
 
 function save(name, header, pieces) {
   const address = URL.createObjectURL(new Blob(["\ufeff", csvLine(header), ...pieces], {type: "text/csv"}));
@@ -54,14 +53,15 @@ async function downloadParts(name, ofKind, progress) {
   const pieces = [];
   for await (const {row, exported, kept} of keptRows(ofKind, progress)) {
     for (const column of Object.keys(exported)) header.add(column);
-    const front = Object.values(names).map(value => value(row));
-    const columns = [...header].map(column => exported[column]);
-    const lines = reviewOf(row).picture ? [] : kept.map(line => csvLine([...front, ...columns.map(cells => cells?.[line])]));
+    if (reviewOf(row).picture) continue;
+    const front = csvCells(Object.values(names).map(value => value(row)));
+    // The export has made its own cells inert.
+    const columns = [...header].map(column => exported[column]?.map(quoted));
+    const lines = kept.map(line => `${front},${columns.map(cells => cells?.[line]).join(",")}`);
     pieces.push({lines, width: header.size});
   }
   // A later result may have brought more columns, such as those of a second channel.
-  const widened = ({lines, width}) => lines.map(line => `${line.slice(0, -2)}${",".repeat(header.size - width)}\r\n`);
-  const text = piece => (piece.width < header.size ? widened(piece) : piece.lines).join("");
+  const text = ({lines, width}) => lines.map(line => `${line}${",".repeat(header.size - width)}\r\n`).join("");
   save(`${name}.csv`, [...Object.keys(names), ...header], pieces.map(text));
 }
 

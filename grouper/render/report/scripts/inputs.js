@@ -21,7 +21,7 @@ function setUpInputs() {
   const table = new InputsTable(byId("inputs"), {open: openViewer, reject: togglePicture, sort, classOf});
 
   const longest = rows.reduce((most, row) => Math.max(most, row.title.length), 0);
-  const nameWidth = clamp(24 + 7.5 * longest, 120, Math.min(380, 0.55 * innerWidth));
+  const nameWidth = clamp(24 + 7.5 * longest, 120, Math.min(380, 0.45 * innerWidth));
   const looks = {
     keep: keepBoxes(keepColumn, row => row.title),
     input: {width: nameWidth, pinned: true, cell: row => nameLine(row.title)},

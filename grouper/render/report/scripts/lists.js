@@ -124,9 +124,16 @@ class List {
     if (event.key in steps) this.step(steps[event.key]);
     else if (this.current === undefined) return;
     else if (event.key === "Enter") this.actions.open(this.current);
-    else if (["x", "X", " ", "Delete"].includes(event.key)) this.actions.reject(this.current);
+    else if (["x", "X", " ", "Delete"].includes(event.key)) this.#rejectCurrent();
     else return;
     event.preventDefault();
+  }
+
+  /** If a filter then drops the item, the next takes its place. */
+  #rejectCurrent() {
+    const place = this.items.indexOf(this.current);
+    this.actions.reject(this.current);
+    if (this.current === undefined) this.step(place + 1);
   }
 
   #click(event) {
@@ -150,8 +157,10 @@ function setUpLists() {
   for (const [name, printing] of [["beforeprint", true], ["afterprint", false]]) {
     addEventListener(name, () => {
       isPrinting = printing;
-      const cut = `Only the first ${MOST_PRINTED} of ${formatted(shown.length)} are printed. Filter or sort for others.`;
-      byId("unprinted").textContent = shown.length > MOST_PRINTED ? cut : "";
+      for (const {frame, items} of lists) {
+        if (items.length > MOST_PRINTED) frame.dataset.cut = `The first ${MOST_PRINTED} of ${formatted(items.length)}`;
+        else delete frame.dataset.cut;
+      }
       drawLists();
     });
   }
