@@ -1,10 +1,13 @@
 """A batch's part in a report: how large its pictures may be, and one entry for each input."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from grouper.errors import GrouperError
+from grouper.evaluation.totals import Scores
 from grouper.io.origins import find_origin
 from grouper.io.publishing import publish
 from grouper.io.results_folder import STAGED
@@ -41,39 +44,44 @@ def report(wanted: Path, tally: Tally, earlier: Sequence[Failure] = ()) -> Path:
 
 def _inputs(tally: Tally, earlier: Sequence[Failure]) -> list[Input]:
     """The failures first. A file that failed at several steps, or that also has a result, is there once."""
-    failures: dict[Path, Failure] = {}
-    for failure in (*earlier, *tally.failures):
-        failures.setdefault(_source(failure.path), failure)
-
+    failed = _failed([*earlier, *tally.failures])
     results = []
     with_results = set()
     for path, outcome in tally.outcomes:
-        if outcome.card and outcome.page:
-            # What failed may be another page of its stack.
-            results.append(_result(outcome, tally))
-        elif outcome.card:
-            source = _source(path) if failures else path
-            cause = failures[source].cause if source in failures else ""
-            results.append(_result(outcome, tally)._replace(failure=cause))
+        if not outcome.card:
+            continue
+        result = _result(outcome, outcome.card, tally)
+        # What failed in a stack may be another page.
+        if failed and not outcome.page and (source := _source(path)) in failed:
+            result = result._replace(failure=failed[source].failure)
             with_results.add(source)
-    lost = (failure for source, failure in failures.items() if source not in with_results)
-    return [*(Input(failure.name, failure=failure.cause) for failure in lost), *results]
+        results.append(result)
+    return [*(one for source, one in failed.items() if source not in with_results), *results]
 
 
-def _result(outcome: Outcome, tally: Tally) -> Input:
-    card = outcome.card
-    assert card is not None
-    scores = outcome.scores[0] if outcome.scores else {}
-    warnings = [*card["warnings"], *map(tally.viewpoint.scrub, outcome.notes)]
-    return Input(card["name"], card, card["figures"] | scores, list(dict.fromkeys(_causes(warnings, card))))
+def _failed(failures: list[Failure]) -> dict[Path, Input]:
+    """Each of the user's files that failed, with all its causes."""
+    by_source = defaultdict(list)
+    for failure in failures:
+        by_source[_source(failure.path)].append(failure)
+    return {
+        source: Input(own[0].name, failure="; ".join(dict.fromkeys(failure.cause for failure in own)))
+        for source, own in by_source.items()
+    }
 
 
-def _causes(warnings: list[str], card: dict) -> Iterator[str]:
-    """Warnings without the name of the input or its result in front, which its card has anyway."""
-    names = Path(card["name"]).name, card["head"]["result"]
-    for warning in warnings:
-        subject, _, cause = warning.partition(": ")
-        yield cause if cause and Path(subject).name in names else warning
+def _result(outcome: Outcome, card: dict[str, Any], tally: Tally) -> Input:
+    scores = Scores(*outcome.scores).figures if outcome.scores else {}
+    own_names = Path(outcome.source).name, card["head"]["result"]
+    notes = [*card["warnings"], *map(tally.viewpoint.scrub, outcome.notes)]
+    warnings = dict.fromkeys(_without_subject(note, own_names) for note in notes)
+    return Input(outcome.source, card, card["figures"] | scores, list(warnings))
+
+
+def _without_subject(warning: str, names: Sequence[str]) -> str:
+    """A warning without the path in front, if that leads to a file of one of these names."""
+    subject, _, cause = warning.partition(": ")
+    return cause if cause and Path(subject).name in names else warning
 
 
 def _source(path: Path) -> Path:

@@ -25,10 +25,9 @@ def run(job: Job, pixel_size: str | None, side: int) -> None:
     # A review holds for as long as the result stays the same, in every report that shows it.
     head |= {"result": job.path.name, "id": key(job.path.name, job.digests[job.path])[:16]}
     if job.page:
-        head["plane"] = str(job.page)
+        head |= {"plane": job.page, "place": job.place}
     figures = counts(found)
     job.card = {
-        "name": job.origin.name if job.origin else job.viewpoint.public(job.path),
         "figures": figures,
         "units": units_of(figures, found.elements),
         "warnings": job.warnings,

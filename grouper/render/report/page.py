@@ -14,7 +14,8 @@ from grouper.io.files import key, replacing
 from grouper.io.spreadsheets import FORMULA, NUMBER
 from grouper.render.report.figures import MEANINGS
 
-# They become one script, in this order.
+# They become one style sheet and one script, in this order.
+STYLES = ("page", "tables", "histogram", "pictures", "cards", "viewer", "phones", "paper")
 SCRIPTS = (
     *("dom", "words", "data", "review", "state", "selection", "lists", "overlay", "tooltip"),
     *("histogram", "table", "inputs", "cards", "zoom", "parts", "viewer", "download", "about", "main"),
@@ -43,7 +44,7 @@ def write_report(path: Path, inputs: Sequence[Input]) -> None:
     """Write the page."""
     files = resources.files("grouper.render.report")
     top = Template(files.joinpath("page.html").read_text("utf-8")).substitute(
-        style=files.joinpath("style.css").read_text("utf-8"),
+        style="\n".join(files.joinpath(f"styles/{name}.css").read_text("utf-8") for name in STYLES),
         index=embedded(_index(inputs)),
         script="\n".join(files.joinpath(f"scripts/{name}.js").read_text("utf-8") for name in SCRIPTS),
     )

@@ -13,6 +13,10 @@ from playwright.sync_api import expect, sync_playwright
 from scenes import disc
 
 from grouper.cli import main
+from grouper.io.privacy import Viewpoint
+from grouper.pipeline.chain import run_steps
+from grouper.pipeline.steps import Step
+from grouper.render.report.page import Input, write_report
 
 # A busy machine may be slow to draw.
 expect.set_options(timeout=20_000)
@@ -59,3 +63,19 @@ def rings(tmp_path_factory):
         line = "run maps --jobs 1 --preset edge-map export --format table --pixel-size 2um report"
         printed = CliRunner().invoke(main, line, catch_exceptions=False).stdout.splitlines()
     return folder / printed[-1]
+
+
+@pytest.fixture
+def made_up(rings, tmp_path):
+    """Write a report of one of the rings' cards under these names, with these lengths."""
+    groups = next(rings.parent.glob("r25*.groups.npz"))
+    card = run_steps(groups, [Step("report", {"pixel_size": None, "side": 240})], rings.parent, Viewpoint.of()).card
+
+    def write(lengths):
+        inputs = []
+        for name, length in lengths.items():
+            inputs.append(Input(name, card | {"head": card["head"] | {"id": name}}, {"total_length": length}))
+        write_report(tmp_path / "made.html", inputs)
+        return tmp_path / "made.html"
+
+    return write

@@ -1,30 +1,10 @@
 """The table, the search and the histogram."""
 
-import json
 import re
 
 import pytest
 from playwright.sync_api import expect
 from report_pages import ROWS, names
-
-from grouper.render.report.page import Input, write_report
-
-
-@pytest.fixture
-def made_up(run, tmp_path):
-    """Write a report of one real card under these names, with these lengths."""
-    run("run image.png --preset edge-map report")
-    (record,) = (tmp_path / "grouper-out/.grouper/outcomes").iterdir()
-    card = json.loads(record.read_text())["outcome"]["card"]
-
-    def write(lengths):
-        own = (card | {"head": card["head"] | {"id": str(number)}} for number in range(len(lengths)))
-        write_report(
-            tmp_path / "made.html", [Input(name, next(own), {"total_length": lengths[name]}) for name in lengths]
-        )
-        return tmp_path / "made.html"
-
-    return write
 
 
 def test_a_heading_sorts_the_table_and_the_pictures(rings, show):

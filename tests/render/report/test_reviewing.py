@@ -5,6 +5,7 @@ from pathlib import Path
 import imageio.v3 as iio
 import numpy as np
 import pytest
+import tifffile
 from playwright.sync_api import expect
 from report_pages import download, table_of
 from scenes import disc
@@ -84,3 +85,11 @@ def test_a_networks_members_are_named_and_stay_text(run, show):
     page.get_by_label("Keep group 1").click()
     page.keyboard.press("Escape")
     assert without_names(download(page, "members")) == [row for row in table_of(export) if row["label"] == "2"]
+
+
+def test_the_download_of_a_stack_is_the_batchs_own_table(run, show):
+    planes = np.array([200 * disc(radius) for radius in (12, 18)], np.uint8)
+    tifffile.imwrite("stack.tif", planes, imagej=True, metadata={"axes": "TYX"})
+    page = show(run("run stack.tif --preset cells export --format table report").paths[-1])
+    expect(page.locator("figcaption .name")).to_have_text(["stack.tif (t=1)", "stack.tif (t=2)"])
+    assert download(page, "objects") == table_of(next(Path("grouper-out").glob("table-*.csv")))

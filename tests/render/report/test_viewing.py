@@ -72,13 +72,14 @@ def test_back_closes_the_viewer_and_brings_controls_and_pictures_back_together(r
     assert len(names(page)) == page.locator("figure .kept").count() == 3
 
 
-def test_paper_has_the_outlines_of_pictures_that_were_never_on_screen(rings, show):
-    page = show(rings, width=400, height=300)
+def test_paper_has_the_outlines_of_pictures_that_were_never_on_screen(made_up, show):
+    page = show(made_up({f"{number}.png": 1.0 for number in range(70)}), width=600, height=300)
+    assert page.locator("figure").count() < 10
     page.evaluate("addEventListener('beforeprint', () => window.printed = cards.querySelectorAll('.kept').length)")
     page.pdf()
-    assert page.evaluate("printed") == 8
+    assert page.evaluate("printed") == 140
     page.emulate_media(media="print")
-    expect(page.locator(".kept:visible")).to_have_count(8)
+    expect(page.locator(".kept").first).to_be_visible()
     expect(page.get_by_role("searchbox")).to_be_hidden()
 
 

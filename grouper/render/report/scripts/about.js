@@ -33,7 +33,10 @@ function setUpAbout() {
   const makers = [`grouper ${[...versions].join(" and ")}`, ...[...models].map(model => `model ${model}`)];
   fill(byId("about").firstElementChild, `How it was made: ${makers.join(", ")}`);
   const made = Map.groupBy(results, row => row.recipe);
-  fill(byId("recipes"), [...made].map(([recipe, own]) => recipeList(index.recipes[recipe], own)));
+  fill(
+    byId("recipes"),
+    [...made].map(([recipe, own]) => recipeList(index.recipes[recipe], own)),
+  );
   byId("about").hidden = !results.length;
 
   let closed = [];

@@ -4,18 +4,20 @@ const index = JSON.parse(byId("index").textContent);
 const rows = index.rows;
 for (const [number, row] of rows.entries()) {
   row.number = number;
-  row.title = row.plane ? `${row.name} (page ${row.plane})` : row.name;
+  row.title = row.plane ? `${row.name} (${row.place || `page ${row.plane}`})` : row.name;
 }
 const results = rows.filter(row => row.id);
 
 /** The summary's figures as columns. Each has a key, a name, a unit, and a function from a row to its value. */
-const figureColumns = index.columns.map(({name, unit}, number) => ({
-  key: `${name} ${unit}`,
-  name,
-  unit,
-  value: row => row.figures[number],
-  numeric: results.some(row => typeof row.figures[number] === "number"),
-})).filter(column => column.name !== "unit");
+const figureColumns = index.columns
+  .map(({name, unit}, number) => ({
+    key: `${name} ${unit}`,
+    name,
+    unit,
+    value: row => row.figures[number],
+    numeric: results.some(row => typeof row.figures[number] === "number"),
+  }))
+  .filter(column => column.name !== "unit");
 
 const figuresOf = row => figureColumns.map(column => ({...column, value: column.value(row)}));
 const isAboutTheImage = figure => ["image_width", "image_height", "elements"].includes(figure.name);

@@ -42,7 +42,8 @@ async function* keptRows(chosen, progress) {
 
 /** The columns that tell which input a row is of. An input with several results needs the result's name too. */
 function nameColumns(chosen) {
-  const columns = {file: row => row.name, plane: row => row.plane || "1"};
+  const columns = {file: row => row.name, plane: row => row.plane ?? 1};
+  if (chosen.some(row => row.place)) columns.place = row => row.place;
   if (new Set(chosen.map(row => row.title)).size < chosen.length) columns.result = row => row.result;
   return columns;
 }
@@ -74,14 +75,12 @@ async function downloadSummary(progress) {
     const own = new Map(Object.entries(row.figures).map(([number, value]) => [index.columns[number].name, value]));
     const total = cells => cells && Number(kept.reduce((sum, line) => sum + Number(cells[line]), 0).toPrecision(10));
     const rejected = reviewOf(row).parts.size;
-    lines.push(csvLine([
-      ...Object.values(names).map(value => value(row)),
-      ...[row.count - rejected, total(exported.length), total(exported.area), rejected],
-      ...figures.map(name => own.get(name)),
-      messageColumn.value(row),
-    ]));
+    const front = Object.values(names).map(value => value(row));
+    const review = [row.count - rejected, total(exported.length), total(exported.area), rejected];
+    lines.push(csvLine([...front, ...review, ...figures.map(name => own.get(name)), messageColumn.value(row)]));
   }
-  save("summary.csv", [...Object.keys(names), "kept", "kept_length", "kept_area", "rejected", ...figures, "message"], lines);
+  const header = [...Object.keys(names), "kept", "kept_length", "kept_area", "rejected", ...figures, "message"];
+  save("summary.csv", header, lines);
 }
 
 function downloadButton(name, download, look) {
@@ -114,7 +113,9 @@ function drawLeftOut() {
 
 function setUpDownloads() {
   const kinds = Map.groupBy(results, row => (row.format === "csv" ? "members" : row.plural));
-  const buttons = [...kinds].map(([name, own]) => downloadButton(name, progress => downloadParts(name, own, progress), "main"));
+  const buttons = [...kinds].map(([name, own]) =>
+    downloadButton(name, progress => downloadParts(name, own, progress), "main"),
+  );
   fill(byId("download-buttons"), buttons, downloadButton("summary", downloadSummary));
   byId("downloads").hidden = !results.length;
   watch(["review"], drawLeftOut);

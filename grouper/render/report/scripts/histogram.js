@@ -39,7 +39,13 @@ function barOf({values, from, to, range}, highest, unit) {
   const span = from === to ? withUnit(from, unit) : `${formatted(from)} to ${withUnit(to, unit)}`;
   const words = `${span}: ${counted(count, "input")}`;
   const height = count && Math.max(count / highest, LEAST_HEIGHT);
-  const attributes = {type: "button", title: words, "aria-label": words, "aria-pressed": isChosen, disabled: count ? null : ""};
+  const attributes = {
+    type: "button",
+    title: words,
+    "aria-label": words,
+    "aria-pressed": isChosen,
+    disabled: count ? null : "",
+  };
   const onclick = () => set(isChosen ? {least: null, most: null} : range);
   const isCounted = count && (count < 100 || count === highest);
   const bar = html("span", {style: `height: ${100 * height}%`, "data-count": isCounted ? formatted(count) : null});
@@ -52,15 +58,24 @@ function drawHistogram() {
   const bins = values.length ? binned(values) : [];
   const highest = Math.max(...bins.map(bin => bin.values.length));
   const focused = [...byId("bars").children].indexOf(document.activeElement);
-  fill(byId("bars"), bins.map(bin => barOf(bin, highest, column.unit)));
+  fill(
+    byId("bars"),
+    bins.map(bin => barOf(bin, highest, column.unit)),
+  );
   byId("bars").children[focused]?.focus();
   const ends = bins.length ? [...new Set([bins[0].from, bins.at(-1).to])] : [];
-  fill(byId("axis"), ends.map(end => html("span", {}, withUnit(end, column.unit))));
+  fill(
+    byId("axis"),
+    ends.map(end => html("span", {}, withUnit(end, column.unit))),
+  );
 }
 
 function setUpHistogram() {
   const label = ({name, unit}) => spoken(name) + (unit ? ` (${unit})` : "");
-  fill(byId("figure"), histogramColumns.map(column => html("option", {value: column.key}, label(column))));
+  fill(
+    byId("figure"),
+    histogramColumns.map(column => html("option", {value: column.key}, label(column))),
+  );
   const common = histogramColumns.filter(column => results.every(row => isKnown(column.value(row))));
   const first = FIRST_FIGURES.map(name => common.find(column => column.name === name)).find(Boolean);
   if (!columnFor(state.figure)) state.figure = (first ?? histogramColumns[0]).key;

@@ -13,7 +13,8 @@ class InputsTable extends Table {
 }
 
 function setUpInputs() {
-  const classOf = row => (row.failure ? "failed" : row.warnings.length ? "warned" : "") + (reviewOf(row).picture ? " rejected" : "");
+  const classOf = row =>
+    (row.failure ? "failed" : row.warnings.length ? "warned" : "") + (reviewOf(row).picture ? " rejected" : "");
   const sort = order => {
     const isNewFigure = columnFor(order?.key)?.numeric && state.least === null && state.most === null;
     set(isNewFigure ? {sort: order, figure: order.key} : {sort: order});

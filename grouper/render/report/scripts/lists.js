@@ -154,7 +154,10 @@ function drawLists() {
 function setUpLists() {
   addEventListener("scroll", drawLists, {capture: true, passive: true});
   addEventListener("resize", drawLists);
-  for (const [name, printing] of [["beforeprint", true], ["afterprint", false]]) {
+  for (const [name, printing] of [
+    ["beforeprint", true],
+    ["afterprint", false],
+  ]) {
     addEventListener(name, () => {
       isPrinting = printing;
       for (const {frame, items} of lists) {

@@ -49,7 +49,9 @@ function distanceTo(shape, point, filled) {
     const [u, v] = [point.x - x, point.y - y];
     const along = clamp((u * dx + v * dy) / (dx * dx + dy * dy || 1), 0, 1);
     least = Math.min(least, Math.hypot(u - along * dx, v - along * dy));
-    if (v < 0 !== v < dy && u < (v * dx) / dy) inside = !inside;
+    // A point is inside if a ray from it crosses an odd number of steps.
+    const isLevel = Math.min(0, dy) <= v && v < Math.max(0, dy);
+    if (isLevel && u < (v * dx) / dy) inside = !inside;
   }
   return filled && inside ? 0 : least;
 }
@@ -62,11 +64,22 @@ class Scene {
   constructor(row) {
     this.row = row;
     this.card = cardOf(row);
-    const {picture, photograph, tint, size: [width, height]} = this.card;
+    const {
+      picture,
+      photograph,
+      tint,
+      size: [width, height],
+    } = this.card;
     this.element = svg(
       "svg",
       {viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": `${row.title}: ${partsLine(row)}`},
-      svg("image", {href: picture, width, height, preserveAspectRatio: "none", class: photograph ? "photograph" : null}),
+      svg("image", {
+        href: picture,
+        width,
+        height,
+        preserveAspectRatio: "none",
+        class: photograph ? "photograph" : null,
+      }),
       svg("g", {class: "overlay", style: `--share: ${tint ?? 0}`}, this.#shapes, this.#pointer, this.#choice),
     );
     this.draw();
@@ -74,10 +87,14 @@ class Scene {
 
   draw() {
     const rejected = reviewOf(this.row).parts;
-    const drawn = shapesOf(this.card).map((shape, part) => ({shape, part})).filter(({shape}) => !isFaint(shape));
+    const drawn = shapesOf(this.card)
+      .map((shape, part) => ({shape, part}))
+      .filter(({shape}) => !isFaint(shape));
     const byColour = Map.groupBy(drawn, ({shape, part}) => (rejected.has(part) ? "" : shape.colour));
     // The first parts are the nearest or the clearest, so they lie on top.
-    const paths = [...byColour].reverse().map(([color, own]) => ({color, d: own.map(({shape}) => pathOf(shape)).join("")}));
+    const paths = [...byColour]
+      .reverse()
+      .map(([color, own]) => ({color, d: own.map(({shape}) => pathOf(shape)).join("")}));
     const dots = this.card.dots.map(([x, y]) => `M${x} ${y}h0`).join("");
     fill(
       this.#shapes,
@@ -114,7 +131,8 @@ class Scene {
     let [nearest, least] = [undefined, reach];
     for (const [part, shape] of shapesOf(this.card).entries()) {
       const {left, top, right, bottom} = boundsOf(shape);
-      const isNear = point.x > left - reach && point.x < right + reach && point.y > top - reach && point.y < bottom + reach;
+      const isNear =
+        point.x > left - reach && point.x < right + reach && point.y > top - reach && point.y < bottom + reach;
       const distance = isNear && !isFaint(shape) ? distanceTo(shape, point, this.card.tint !== null) : Infinity;
       if (distance < least) [nearest, least] = [part, distance];
     }

@@ -33,7 +33,8 @@ class Parts {
     if (this.awaited !== scene) return;
     this.scene = scene;
     this.figures = columns;
-    this.#columns = [...this.#ownColumns(), ...columns.map(column => (column.name === "members" ? {...column, width: 280} : column))];
+    const widened = column => (column.name === "members" ? {...column, width: 280} : column);
+    this.#columns = [...this.#ownColumns(), ...columns.map(widened)];
     this.table.setColumns(this.#columns);
     this.table.frame.scrollTop = 0;
     this.#sort(this.#order);
@@ -90,7 +91,7 @@ class Parts {
     const hadFocus = byId("picked").contains(document.activeElement);
     this.scene.choose(part);
     if (part === undefined) {
-      const hint = `Click ${row.noun === "object" ? "an" : "a"} ${row.noun} in the picture or the list to see or reject it.`;
+      const hint = `Click any ${row.noun} in the picture or the list to see or reject it.`;
       fill(byId("picked"), row.count > 0 && html("p", {class: "hint"}, hint));
       return;
     }

@@ -11,10 +11,19 @@ const SHOWS = {
 };
 
 const nameColumn = {key: "input", name: "input", value: row => row.title};
-const messageColumn = {key: "message", name: "message", value: row => [row.failure, ...row.warnings].filter(Boolean).join("; ")};
+const messageColumn = {
+  key: "message",
+  name: "message",
+  value: row => [row.failure, ...row.warnings].filter(Boolean).join("; "),
+};
 const resultColumn = {key: "result", name: "result", value: row => row.result};
 const keepColumn = {key: "keep", name: "keep", value: row => (row.id ? Number(!reviewOf(row).picture) : null)};
-const rejectedColumn = {key: "rejected", name: "rejected", numeric: true, value: row => row.id && reviewOf(row).parts.size};
+const rejectedColumn = {
+  key: "rejected",
+  name: "rejected",
+  numeric: true,
+  value: row => row.id && reviewOf(row).parts.size,
+};
 
 /** The count and the sizes lead the table. */
 const placeOfFigure = figure => (figure.name === "groups" ? 0 : isAboutTheImage(figure) ? 3 : figure.unit ? 1 : 2);
@@ -35,7 +44,11 @@ let shown = [];
 function select() {
   candidates = searched(rows.filter(SHOWS[state.show]), state.search);
   const figure = columnFor(state.figure);
-  shown = sorted(candidates.filter(row => isInRange(figure.value(row))), columnFor(state.sort?.key), state.sort?.down);
+  shown = sorted(
+    candidates.filter(row => isInRange(figure.value(row))),
+    columnFor(state.sort?.key),
+    state.sort?.down,
+  );
   changed("shown");
 }
 
@@ -61,7 +74,9 @@ function folded(text) {
 
 /** The rows whose names fit a search, with the best fits first. */
 function searched(among, text) {
-  const wanted = folded(text).trim().replace(/^(["'])(.+)\1$/, "$2");
+  const wanted = folded(text)
+    .trim()
+    .replace(/^(["'])(.+)\1$/, "$2");
   if (!wanted) return among;
   const words = wanted.split(/[\s*]+/);
   const hasAll = name => words.every(word => name.includes(word));

@@ -13,7 +13,9 @@ class Table extends List {
 
   constructor(frame, actions) {
     super(frame, html("tbody"), actions);
-    const [above, below] = this.#gaps.map(gap => html("tbody", {class: "gap", "aria-hidden": true}, html("tr", {}, gap)));
+    const [above, below] = this.#gaps.map(gap =>
+      html("tbody", {class: "gap", "aria-hidden": true}, html("tr", {}, gap)),
+    );
     this.table = frame.appendChild(html("table", {}, this.#head, above, this.holder, below));
   }
 
@@ -21,7 +23,14 @@ class Table extends List {
     this.columns = columns;
     this.table.style.width = `${columns.reduce((sum, column) => sum + widthOf(column), 0)}px`;
     this.table.style.setProperty("--shrink", Math.min(1, PRINTED_COLUMNS / columns.length));
-    fill(this.#head, html("tr", {}, columns.map(column => this.#heading(column))));
+    fill(
+      this.#head,
+      html(
+        "tr",
+        {},
+        columns.map(column => this.#heading(column)),
+      ),
+    );
   }
 
   /** Mark the column that the items are sorted by. */
@@ -86,7 +95,13 @@ function widthOf({width, name, unit, numeric}) {
 function keepBoxes(column, nameOf) {
   const box = item => {
     const checked = column.value(item) ? "" : null;
-    return html("input", {type: "checkbox", tabindex: -1, checked, class: "rejects", "aria-label": `Keep ${nameOf(item)}`});
+    return html("input", {
+      type: "checkbox",
+      tabindex: -1,
+      checked,
+      class: "rejects",
+      "aria-label": `Keep ${nameOf(item)}`,
+    });
   };
   return {...column, width: 64, cell: item => isKnown(column.value(item)) && box(item)};
 }

@@ -118,21 +118,23 @@ class Viewer {
   #sceneKeys() {
     const {zoom, parts} = this;
     const reject = () => (parts.table.current === undefined ? togglePicture(this.row) : parts.rejectPicked());
-    return this.scene && {
-      ArrowUp: () => parts.table.step(-1),
-      ArrowDown: () => parts.table.step(1),
-      ShiftArrowLeft: () => zoom.pan(PAN_STEP, 0),
-      ShiftArrowRight: () => zoom.pan(-PAN_STEP, 0),
-      ShiftArrowUp: () => zoom.pan(0, PAN_STEP),
-      ShiftArrowDown: () => zoom.pan(0, -PAN_STEP),
-      "+": () => zoom.by(ZOOM_STEP),
-      "=": () => zoom.by(ZOOM_STEP),
-      "-": () => zoom.by(1 / ZOOM_STEP),
-      0: () => zoom.fit(),
-      o: () => set({outlines: !state.outlines}),
-      x: reject,
-      delete: reject,
-    };
+    return (
+      this.scene && {
+        ArrowUp: () => parts.table.step(-1),
+        ArrowDown: () => parts.table.step(1),
+        ShiftArrowLeft: () => zoom.pan(PAN_STEP, 0),
+        ShiftArrowRight: () => zoom.pan(-PAN_STEP, 0),
+        ShiftArrowUp: () => zoom.pan(0, PAN_STEP),
+        ShiftArrowDown: () => zoom.pan(0, -PAN_STEP),
+        "+": () => zoom.by(ZOOM_STEP),
+        "=": () => zoom.by(ZOOM_STEP),
+        "-": () => zoom.by(1 / ZOOM_STEP),
+        0: () => zoom.fit(),
+        o: () => set({outlines: !state.outlines}),
+        x: reject,
+        delete: reject,
+      }
+    );
   }
 }
 

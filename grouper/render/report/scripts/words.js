@@ -41,7 +41,14 @@ function figureList(figures) {
 const mark = (kind, colour) => html("span", {class: `mark ${kind}`, style: colour && `background: ${colour}`});
 
 function legendOf(row) {
-  const key = ([kind, colours, text]) => html("li", {}, colours.map(colour => mark(kind, colour)), " ", visible(text));
+  const key = ([kind, colours, text]) =>
+    html(
+      "li",
+      {},
+      colours.map(colour => mark(kind, colour)),
+      " ",
+      visible(text),
+    );
   const keys = cardOf(row).legend.map(key);
   if (reviewOf(row).parts.size) keys.push(html("li", {}, mark("dashed"), " rejected"));
   return html("ul", {class: "legend"}, row.count || row.format === "csv" ? keys : []);

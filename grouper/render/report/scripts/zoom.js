@@ -52,7 +52,8 @@ class Zoom {
     if (!shape.lines.length) return;
     const {left, top, right, bottom} = boundsOf(shape);
     const [across, down] = this.#sight(this.zoom);
-    const isSeen = left >= this.x - across && right <= this.x + across && top >= this.y - down && bottom <= this.y + down;
+    const isSeen =
+      left >= this.x - across && right <= this.x + across && top >= this.y - down && bottom <= this.y + down;
     if (!isSeen) this.#centre(shape, Math.min(this.zoom, this.#filling(shape)));
   }
 
