@@ -10,7 +10,7 @@ from grouper.model import Bools, Floats
 from grouper.model.networks import bands
 
 # The most links that are taken from a dense matrix.
-MOST_LINKS = 4_000_000
+MOST_LINKS = 2_000_000
 # Entries that span more than this many medians are amounts, such as counts or flows, and no similarities.
 WIDEST_SIMILARITY = 10
 MOST_NEIGHBOURS = 50
