@@ -12,7 +12,7 @@ from grouper.io.arrays import check_pixels
 from grouper.io.images.orientation import ORIENTATION, upright
 from grouper.io.images.pixel_sizes import shape_alone
 from grouper.io.images.stacks import Place, check_planes
-from grouper.io.images.transparency import laid_on_ground
+from grouper.io.images.transparency import is_like_alpha, laid_on_ground
 from grouper.model.pictures import COLOURS, Picture
 
 FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "PPM", "JPEG2000", "AVIF")
@@ -42,7 +42,8 @@ class OrdinaryStack:
         orientation = image.getexif().get(ORIENTATION, 1)
         deep = self._deep(index)
         values = np.atleast_3d(_shallow(image) if deep is None else deep)
-        if values.shape[2] in (2, 4):
+        # JPEG 2000 also holds the bands of satellites and microscopes.
+        if values.shape[2] in (2, 4) and (image.format != "JPEG2000" or is_like_alpha(values[..., -1])):
             values = laid_on_ground(values[..., :-1], values[..., -1])
         density = image.info.get("jfif_density") or image.info.get("aspect") or image.info.get("dpi") or (1, 1)
         picture = Picture.of(values, COLOURS if values.shape[2] == 3 else (), shape_alone(*density))

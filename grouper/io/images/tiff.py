@@ -65,13 +65,12 @@ class TiffStack:
         page = series.tiff.keyframe
         _warn_of_lost_images(page.parent)
         check_pixels(max(series.pixels, series.values // 5, page.size // 20))
-        channels = series.channels(at)
-        names: Sequence[str]
+        pixel = _pixel_size(series.tiff)
         if tiff_colours.needs_pillow(page):
-            values, names = tiff_colours.through_pillow(self._file, series.page_at(at)), COLOURS
-        else:
-            values, names = _joined(series.read(self._file, at, list(channels)), list(channels.values()), page)
-        picture = Picture.of(tiff_colours.with_gaps(values, page), names, _pixel_size(series.tiff))
+            return Picture.of(tiff_colours.through_pillow(self._file, series.page_at(at)), COLOURS, pixel)
+        channels = series.channels(at)
+        values, names = _joined(series.read(self._file, at, list(channels)), list(channels.values()), page)
+        picture = Picture.of(tiff_colours.with_gaps(values, page), names, pixel)
         return upright(picture, page.tags.valueof(ORIENTATION, 1))
 
 

@@ -8,7 +8,7 @@ from PIL import Image
 from tifffile import EXTRASAMPLE, PHOTOMETRIC, TIFF
 
 from grouper.errors import GrouperError
-from grouper.io.images.transparency import full_scale, laid_on_ground
+from grouper.io.images.transparency import full_scale, is_like_alpha, laid_on_ground
 from grouper.model.pictures import COLOURS
 
 # The shares of red, green and blue in brightness, unless a file has its own.
@@ -24,7 +24,7 @@ def needs_pillow(page: Any) -> bool:
 
 
 def through_pillow(file: BinaryIO, page: Any) -> np.ndarray:
-    """The red, green and blue of such a directory, as it is stored and not turned."""
+    """The red, green and blue of such a directory, which Pillow also turns upright."""
     if page.is_subifd or (page.keyframe.photometric == PHOTOMETRIC.YCBCR and page.keyframe.compression == 1):
         raise GrouperError("this TIFF's way of storing colour cannot be read; save it as RGB")
     file.seek(0)
@@ -48,7 +48,7 @@ def interpreted(samples: np.ndarray, page: Any) -> tuple[np.ndarray, Sequence[st
     stated = page.extrasamples[0] if page.extrasamples else None
     may_be_alpha = stated in (EXTRASAMPLE.ASSOCALPHA, EXTRASAMPLE.UNASSALPHA) or (stated is None and count > 1)
     is_padding = count > 1 and first.min() == first.max()
-    if is_padding or (may_be_alpha and _is_like_alpha(first)):
+    if is_padding or (may_be_alpha and is_like_alpha(first)):
         colours = laid_on_ground(colours, first, premultiplied=stated == EXTRASAMPLE.ASSOCALPHA)
         extras = extras[..., 1:]
     return (np.dstack([colours, extras]), names) if extras.size else (colours, names)
@@ -122,13 +122,3 @@ def _fractions(page: Any, tag: str, default: Sequence[float]) -> np.ndarray:
     """A tag of numerators and denominators in turn."""
     pairs = page.tags.valueof(tag)
     return np.array(default, float) if pairs is None else np.divide(pairs[::2], pairs[1::2])
-
-
-def _is_like_alpha(sample: np.ndarray) -> bool:
-    """Libraries call any fourth sample alpha. A true one is mostly flat, and somewhere opaque or else free of noise."""
-    rows = sample[:: 1 + len(sample) // 500]
-    changes = rows[:, 1:] != rows[:, :-1]
-    if changes.size and changes.mean() > 0.5:
-        return False
-    is_opaque = float(sample.max()) in (full_scale(sample), 255)
-    return is_opaque or len(np.unique(rows)) <= 2

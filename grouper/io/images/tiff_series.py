@@ -1,5 +1,6 @@
 """Which of a TIFF's series are images and not previews, and how a plane is cut from one."""
 
+import json
 import math
 from collections.abc import Iterator
 from functools import cached_property
@@ -10,6 +11,7 @@ import numpy as np
 import tifffile
 
 from grouper.errors import GrouperError
+from grouper.io.arrays import check_pixels
 
 # What slide scanners call the pictures that they save beside the slide.
 SIDE_PICTURES = frozenset({"thumbnail", "label", "macro", "overview", "map", "preview"})
@@ -17,10 +19,16 @@ SIDE_PICTURES = frozenset({"thumbnail", "label", "macro", "overview", "map", "pr
 UNNAMED = "IQ"
 # An array of unnamed axes has its channels last if they are at most this many, and far fewer than its rows.
 MOST_TRAILING = 16
+# Libraries save planes for ImageJ and OME as channels by default. More nameless ones than this are planes.
+MOST_NAMELESS = 64
 
 
 def image_series(tiff: Any) -> list[Series]:
     """The series in the order of the file, without pyramid levels, thumbnails or masks."""
+    first = tiff.pages.first
+    if first.shaped_description == json.dumps({"shape": first.shape}):
+        # Pages that were saved one by one are each a series, and listing thousands of those for every page is slow.
+        tiff.is_shaped = False
     found = list(tiff.series(squeeze=True))
     if not found:
         return []
@@ -65,6 +73,8 @@ class Series:
     """
 
     def __init__(self, series: Any) -> None:
+        # This comes first, since tifffile lists the coordinates along each axis, however long it claims to be.
+        check_pixels(max(series.keyframe.imagewidth * series.keyframe.imagelength, *series.shape))
         self.tiff = series
         self._shape: tuple[int, ...] = series.shape
         self._axes = _axes(series)
@@ -154,11 +164,15 @@ class Series:
 
 
 def _axes(series: Any) -> str:
-    """The series' axes, with C for wavelengths, and for the last axis of an array that was saved without names."""
+    """The series' axes, with C for wavelengths, and mended where an array was saved without their names."""
     axes, shape = series.axes, series.shape
     is_bare = axes.endswith("QYX") and shape[-1] <= MOST_TRAILING and min(shape[-3:-1]) >= 4 * shape[-1]
     if is_bare:
         return f"{axes[:-3]}YXC"
+    names = (_channel_name(str(name)) for name in series.coords.get("C", ()))
+    is_nameless = series.kind in ("imagej", "ome") and not any(names)
+    if is_nameless and (axes == "CYXS" or (axes == "CYX" and shape[0] > MOST_NAMELESS)):
+        return f"I{axes[1:]}"
     return str(axes if "C" in axes else axes.replace("E", "C", 1))
 
 

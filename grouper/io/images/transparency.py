@@ -20,6 +20,16 @@ def full_scale(pixels: np.ndarray) -> float:
     return float(np.iinfo(pixels.dtype).max) if pixels.dtype.kind in "iu" else 1.0
 
 
+def is_like_alpha(sample: np.ndarray) -> bool:
+    """Libraries call any fourth sample alpha. A true one is mostly flat, and is somewhere opaque or free of noise."""
+    rows = sample[:: 1 + len(sample) // 500]
+    changes = rows[:, 1:] != rows[:, :-1]
+    if 2 * changes.sum() > changes.size:
+        return False
+    lit = changes[rows[:, 1:] != 0]
+    return float(sample.max()) in (full_scale(sample), 255) or bool(2 * lit.sum() <= lit.size)
+
+
 def laid_on_ground(colours: np.ndarray, alpha: np.ndarray, premultiplied: bool = False) -> np.ndarray:
     """(height, width, channels) colours with their (height, width) alpha resolved. Opaque pixels keep their values."""
     opaque = float(alpha.max())

@@ -10,7 +10,7 @@ from grouper.errors import GrouperError
 from grouper.io.networks import headings
 from grouper.io.networks.weights import is_weight_heading
 from grouper.io.tables.header import differ_in_form
-from grouper.io.tables.names import heading_key
+from grouper.io.tables.names import heading_key, heading_words
 from grouper.io.tables.numbers import FEWEST_COUNTED, SAMPLE, are_whole, count_up, holds_numbers, is_word, values
 from grouper.io.tables.table import Table
 from grouper.model import Floats, Ints
@@ -23,6 +23,8 @@ SHARED = 0.5
 CHANCE_MEETINGS = 5
 # So may two that use this share of all the numbers from 0 to their largest.
 COVERED = 0.9
+# And so may two that share their values, and use no more than this share of their range.
+SCATTERED = 0.001
 
 
 def as_edge_list(table: Table) -> Table:
@@ -94,7 +96,7 @@ def _holds_links(table: Table) -> bool:
 
     pairs = _Pairs(ends.distinct()[1])
     if table.header and any(numeric):
-        return all(numeric) and table.width <= 3 and _number_the_same_nodes(numbers, pairs)
+        return all(numeric) and table.width <= 3 and _number_the_same_nodes(numbers, pairs, table.header[:2])
     # One column names things, or both sort them into kinds, and the other says something of each.
     describes_things = len(table) > 3 and not pairs.shared
     lists_things = describes_things and pairs.sources.max() == 1
@@ -127,15 +129,28 @@ class _Pairs:
         return float(self.sources @ self.targets) / rows, alike[0] * alike[1] / (2 * rows**2)
 
 
-def _number_the_same_nodes(numbers: Floats, pairs: _Pairs) -> bool:
+def _number_the_same_nodes(numbers: Floats, pairs: _Pairs, ends: list[str]) -> bool:
     """Whether two columns of whole numbers under unknown headings are clearly the ends of links.
 
     Two measurements of like range, such as the marks of two tests, betray themselves by equal and repeated pairs.
     """
+    loops, repeats = pairs.by_chance()
+    overlap = pairs.shared >= SHARED * pairs.values
+    if overlap and not pairs.loops and (loops >= CHANCE_MEETINGS or _are_roles(ends) or _are_scattered(numbers, pairs)):
+        return True
     if pairs.repeats or (len(numbers) >= FEWEST_COUNTED and count_up(numbers[:, 0])):
         return False
     if pairs.values >= COVERED * np.nanmax(numbers) and not pairs.loops:
         return True
-    loops, repeats = pairs.by_chance()
-    avoided = repeats if pairs.loops else repeats + loops
-    return pairs.shared >= SHARED * pairs.values and avoided >= CHANCE_MEETINGS
+    return overlap and (repeats if pairs.loops else repeats + loops) >= CHANCE_MEETINGS
+
+
+def _are_roles(ends: list[str]) -> bool:
+    """Whether two single words differ only in their endings, as caller and callee do."""
+    return _share_a_stem(ends) and all(len(heading_words(end)) == 1 for end in ends)
+
+
+def _are_scattered(numbers: Floats, pairs: _Pairs) -> bool:
+    """Whether the numbers are so few of those in their range that only identifiers would come up in both columns."""
+    present = numbers[~np.isnan(numbers)].clip(max=2**62).astype(np.int64)
+    return bool(pairs.values * np.gcd.reduce(present) <= SCATTERED * np.ptp(present))

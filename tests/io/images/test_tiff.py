@@ -72,6 +72,18 @@ def test_every_plane_of_a_stack_and_nothing_else(path, write):
     np.testing.assert_allclose(read_image(path, project="mean"), STACK.mean(axis=0), rtol=1e-6)
 
 
+@pytest.mark.parametrize("planes", [np.stack([COLOUR, COLOUR // 2]), np.tile(STACK, (20, 1, 1))], ids=["rgb", "many"])
+def test_planes_that_are_called_channels_by_default(path, planes):
+    tifffile.imwrite(path, planes, imagej=True)
+    assert count_pages(path) == len(planes)
+    np.testing.assert_array_equal(read_image(path, page=2), planes[1])
+
+
+def test_lab_is_turned_once(path):
+    Image.fromarray(np.rot90(COLOUR)).convert("LAB").save(path, tiffinfo={0x0112: 6})
+    assert np.abs(read_image(path) - COLOUR.astype(float)).mean() < 2
+
+
 def test_pages_of_different_sizes_keep_their_order(path):
     first, *later = (Image.fromarray(plane) for plane in (STACK[0], STACK[1, ::2, ::2], STACK[2]))
     first.save(path, save_all=True, append_images=later)
@@ -127,6 +139,14 @@ def test_a_stack_that_was_cut_short_is_refused(path, form):
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
     with pytest.raises(GrouperError, match="truncated"):
         pages(path)
+
+
+def test_a_claimed_size_past_the_limit_is_refused_at_once(path):
+    Image.fromarray(STACK[0]).save(path)
+    with tifffile.TiffFile(path, mode="r+") as tiff:
+        tiff.pages.first.tags["ImageWidth"].overwrite(200_000_000, dtype=4)
+    with pytest.raises(GrouperError, match="past the limit"):
+        count_pages(path)
 
 
 FOUR_CHANNELS = {

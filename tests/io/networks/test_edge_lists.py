@@ -44,6 +44,13 @@ def test_unknown_headings_are_no_nodes(read, header):
     assert read(f"{header}\n{PAIRS}") == sorted(UNWEIGHTED)
 
 
+@pytest.mark.parametrize(("header", "spread"), [("caller,callee", 1), ("owner,contact", 1_000_003)])
+def test_numbered_nodes_under_unknown_headings(read, header, spread):
+    ring = [(1 + spread * node, 1 + spread * ((node + 1) % 20)) for node in range(20)]
+    links = read(f"{header}\n" + "".join(f"{source},{target}\n" for source, target in ring * 2))
+    assert links == sorted((str(source), str(target), 2) for source, target in ring)
+
+
 def test_winners_receive_the_support(read):
     assert read(f"winner,loser,goals\n{ROWS}") == sorted((loser, winner, w) for winner, loser, w in LINKS)
 
