@@ -21,7 +21,9 @@ NEIGHBOURHOOD = 60
 # From the first clarity to the second, a ridge's odds rise to this factor: what is plain to see needs no network.
 PLAIN, PLAIN_ODDS = (10.0, 25.0), 12.0
 # A hairline is thinner than this many pixels. Fewer edgelets on them than the second figure may be chance.
-HAIRLINE, HAIRLINES = 3.0, 40
+HAIRLINE, HAIRLINES = 3.0, 30
+# A ridge is doubtful between these heights.
+DOUBTFUL = (0.25, 0.6)
 
 
 class Reading(NamedTuple):
@@ -78,13 +80,13 @@ def chosen(shades: list[list[Reading]], rules: Rules = RULES) -> Edgelets:
 
 
 def has_hairlines(level: Reading) -> bool:
-    """Whether so many of a level's likely ridges are thin that more of them must be too thin to see."""
-    edgelets, chain, clarity = level
+    """Whether a level has fine ridges, and so many doubtful hairlines that a closer look should pay."""
+    edgelets, chain, _ = level
     assert edgelets.width is not None
-    # Lines that are plain to see gain nothing from a closer look.
-    likely = (along_chains(edgelets.strength, chain, STRETCH) > 0.5) & (clarity < PLAIN[0])
-    thin = np.count_nonzero(likely & (edgelets.width < HAIRLINE))
-    return bool(thin > max(HAIRLINES, np.count_nonzero(likely) / 4))
+    height = along_chains(edgelets.strength, chain, STRETCH)
+    sure = np.count_nonzero((height > DOUBTFUL[1]) & (edgelets.width < 2 * HAIRLINE))
+    doubtful = np.count_nonzero((height > DOUBTFUL[0]) & (height < DOUBTFUL[1]) & (edgelets.width < HAIRLINE))
+    return bool(min(sure, doubtful) > HAIRLINES and doubtful > sure / 5)
 
 
 def _judged(level: Reading, rules: Rules, finest: bool, coarsest: bool) -> Level:

@@ -106,5 +106,8 @@ def _read(planes: Floats, shades: Sequence[str], model: ModelLike) -> dict[str, 
     for shade in shades:
         xy, tangent, heights, widths = map(np.concatenate, zip(*parts[shade], strict=True))
         crests, source = evenly_spaced(xy, tangent, heights, planes.shape[1:])
+        # A tangent is steadied by its neighbours', since a crest often curls at its end.
+        course = crests.tangent + 2 * along_chains(crests.tangent.T, crests.chain, 2).T
+        crests = crests._replace(tangent=course / np.linalg.norm(course, axis=1, keepdims=True))
         found[shade] = crests, along_chains(widths[source, 0], crests.chain, 2)
     return found

@@ -20,6 +20,8 @@ SHARPEST = 1.1
 HEADING = 5.0
 # An edgelet is evidence for what lies within its half width and this many spacings: along it, and across it.
 ALONG, ACROSS = 1.0, 0.3
+# A tip within this many spacings of the frame runs on to it.
+FRAME = 1.5
 # The most pixels between the points at which a contour can be met.
 STEP = 1.0
 
@@ -47,6 +49,7 @@ class _Scene:
         self._tree = KDTree(_xy(self.points))
         self._edgelets = KDTree(edgelets.xy)
         self._spacings, self._widths = edgelets.spacings, edgelets.width
+        self._size = np.array(edgelets.extent[2:])
         self._places, self._angles = edgelets.xy @ [1, 1j], edgelets.angle
 
     def tip(self, contour: int, end: int) -> Tip:
@@ -78,6 +81,14 @@ class _Scene:
         own = self._edgelets.query(_xy(self.points[nearest]))[1]
         return nearest if abs(offset).min() < self._widths[own] / 2 + self._spacings[own] else None
 
+    def exit(self, tip: Tip) -> complex | None:
+        """Where a tip leaves the image, if it stops just short of the frame, as crests do."""
+        heading, place = _xy(tip.heading), _xy(tip.place)
+        to_frame = np.where(heading > 0, self._size - 0.5 - place, place + 0.5)
+        distance = (to_frame / np.maximum(abs(heading), 1e-9)).min()
+        own = self._edgelets.query(place)[1]
+        return tip.place + distance * tip.heading if 0.01 < distance < FRAME * self._spacings[own] else None
+
     def _borne_out(self, start: complex, stop: complex) -> bool:
         """Whether all of a straight bridge lies on ridges, however faint."""
         path = np.linspace(start, stop, int(abs(stop - start) / STEP) + 2)
@@ -103,7 +114,9 @@ def meet(contours: list[Contour], edgelets: Edgelets) -> tuple[Contour, ...]:
             target = scene.target(tip, joined)
             if target is not None:
                 landings[scene.owner[target]].append((index, scene.points[target]))
-                met[index] = _extended(met[index], end, scene.points[target])
+                met[index] = _extended(met[index], end, scene.points[target], bridged=True)
+            elif (leaving := scene.exit(tip)) is not None:
+                met[index] = _extended(met[index], end, leaving, bridged=False)
     return tuple(met)
 
 
@@ -118,8 +131,8 @@ def _resampled(points: Floats) -> Complexes:
     return np.asarray(np.interp(np.linspace(0, along[-1], int(along[-1] / STEP) + 2), along, corners))
 
 
-def _extended(contour: Contour, end: int, point: complex) -> Contour:
-    """A contour with a bridge from one end to a point."""
+def _extended(contour: Contour, end: int, point: complex, bridged: bool) -> Contour:
+    """A contour with one more step, from one end to a point."""
     if end == 0:
-        return replace(contour, points=np.vstack([_xy(point), contour.points]), bridged=np.r_[True, contour.bridged])
-    return replace(contour, points=np.vstack([contour.points, _xy(point)]), bridged=np.r_[contour.bridged, True])
+        return replace(contour, points=np.vstack([_xy(point), contour.points]), bridged=np.r_[bridged, contour.bridged])
+    return replace(contour, points=np.vstack([contour.points, _xy(point)]), bridged=np.r_[contour.bridged, bridged])

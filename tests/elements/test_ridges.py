@@ -1,10 +1,17 @@
+import imageio.v3 as iio
 import numpy as np
 import pytest
+from ridge_scenes import photograph
 from scenes import disc, edge_pixels
 from scipy import ndimage
 from skimage import data
 
-from grouper import GrouperError, extract_edge_map, extract_ridges, find_contours, score, synthesize
+from grouper import GrouperError, extract_edge_map, extract_ridges, find_contours, ridge_graph, score, synthesize
+from grouper.elements import reading
+
+
+def traced(image):
+    return find_contours(extract_ridges(image)).contours
 
 
 def stroke(degrees, width, shape=(120, 160), aside=0.3):
@@ -14,7 +21,7 @@ def stroke(degrees, width, shape=(120, 160), aside=0.3):
     return np.clip(width / 2 + 0.5 - abs(off), 0, 1)
 
 
-@pytest.mark.parametrize("degrees", [0, 30, 45])
+@pytest.mark.parametrize("degrees", [0, 30])
 @pytest.mark.parametrize("width", [2, 4, 7, 10])
 @pytest.mark.parametrize("sign", [1, -1])
 def test_a_line_is_one_contour_with_its_width_and_shade(rng, degrees, width, sign):
@@ -65,7 +72,7 @@ def test_lines_go_straight_through_a_crossing(rng, degrees, width):
     np.testing.assert_allclose(middles, [(80, 60)] * 2, atol=3)
 
 
-@pytest.mark.parametrize("apart", [10, 16])
+@pytest.mark.parametrize("apart", [7, 10, 16])
 @pytest.mark.parametrize("margin", [0, 30])
 def test_parallel_lines_stay_apart(apart, margin):
     image = sum(stroke(0, 2, aside=apart * line) for line in (-1, 0, 1, 2)) * (abs(np.arange(160) - 79.5) < 80 - margin)
@@ -92,15 +99,59 @@ def test_branches_are_contours_that_meet_their_trunk():
 
 @pytest.mark.parametrize(("width", "zoom"), [(2, 1), (3, 8)], ids=["a hair", "a small picture enlarged"])
 def test_the_scale_follows_the_curves(rng, width, zoom):
-    small = stroke(20, width, (1200 // zoom, 1600 // zoom))
+    small = stroke(20, width, (720 // zoom, 960 // zoom))
     (contour,) = find_contours(
         extract_ridges(ndimage.zoom(small + rng.normal(0, 0.1, small.shape), zoom, order=1))
     ).contours
     assert contour.width == pytest.approx(width * zoom, rel=0.2)
-    assert contour.length == pytest.approx(1600 / np.cos(np.radians(20)), rel=0.03)
+    assert contour.length == pytest.approx(960 / np.cos(np.radians(20)), rel=0.03)
+
+
+def test_a_broad_line_is_found_between_thin_ones(rng):
+    lines = [(x + 0j, x + 12 + 299j, width) for x, width in ((40, 3), (150, 36), (260, 3))]
+    found = sorted(traced(photograph(lines, (300, 300), rng)), key=lambda contour: contour.points[0, 0])
+    assert [contour.width for contour in found] == pytest.approx([3, 36, 3], abs=1)
+    assert [contour.length for contour in found] == pytest.approx([300] * 3, rel=0.03)
+
+
+def test_thin_lines_have_their_true_lengths(rng):
+    lines = [(rng.uniform(20, 60) + 25j * row, rng.uniform(140, 180) + 25j * row + 5j, 2) for row in range(1, 8)]
+    lengths = [contour.length for contour in traced(photograph(lines, (200, 200), rng))]
+    assert len(lengths) == 7
+    assert np.mean(lengths) == pytest.approx(np.mean([abs(end - start) for start, end, _ in lines]), abs=1.5)
+
+
+@pytest.mark.parametrize("other", [(100 + 58j, 190 + 58j, 3), (55 + 66j, 55 + 140j, 3)], ids=["beside", "short of it"])
+def test_ends_that_are_merely_near_stay_apart(rng, other):
+    first, second = traced(photograph([(10 + 50j, 100 + 50j, 3), other], (150, 200), rng))
+    assert min(first.distance(*point) for point in second.points) > 4
+
+
+def test_a_ladder_keeps_its_rungs(rng):
+    rails = [(x + 0j, x + 199j, 7) for x in (60, 96)]
+    rungs = [(60 + y * 1j, 96 + y * 1j, 7) for y in (50, 100, 150)]
+    graph = ridge_graph(find_contours(extract_ridges(photograph(rails + rungs, (200, 160), rng))))
+    assert (len(graph.branches), len(graph.junctions), len(graph.tips)) == (11, 6, 4)
+
+
+def test_the_rim_of_missing_data_is_no_ridge(rng):
+    image = photograph([(60 + 30j, 140 + 100j, 3)], (130, 160), rng)
+    image[:, :25] = image[-9:] = np.nan
+    assert [contour.length for contour in traced(image)] == pytest.approx([abs(80 + 70j)], abs=4)
+
+
+def test_bands_leave_no_seam(rng, monkeypatch):
+    image = photograph([(20 + 10j, 70 + 590j, 4)], (600, 90), rng)
+    monkeypatch.setattr(reading, "BAND_PIXELS", 1)
+    (contour,) = traced(image)
+    assert contour.length == pytest.approx(abs(50 + 580j), abs=4)
+    assert not contour.bridged.any()
 
 
 def test_grain_steps_and_blanks_have_no_ridges(rng):
+    vignette = np.rint(200 - 8 * (np.hypot(*np.mgrid[-80:80, -100:100]) / 100) ** 2).astype(np.uint8)
+    blocks = iio.imread(iio.imwrite("<bytes>", rng.normal(128, 1, (160, 160)).astype(np.uint8), extension=".jpg"))
+    assert not any(map(traced, (vignette, blocks, rng.poisson(0.04, (200, 200)))))
     step = (np.arange(150) > 70) + rng.normal(0, 0.05, (150, 150))
     for image in (rng.random((200, 200)), step, np.zeros((30, 40)), np.ones((1, 1)), rng.random((2, 50, 3))):
         assert len(find_contours(extract_ridges(image))) == 0

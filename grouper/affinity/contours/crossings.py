@@ -10,7 +10,7 @@ from scipy.spatial import KDTree
 
 from grouper.affinity.contours.competition import Beliefs
 from grouper.affinity.contours.forks import BRANCH, likely_chains
-from grouper.model import Complexes, Edgelets, Floats, Ints
+from grouper.model import Bools, Complexes, Edgelets, Floats, Ints
 from grouper.model.arrays import pieces
 
 # An arm's course is taken from up to this many edgelets, and from no fewer than the second figure.
@@ -39,10 +39,18 @@ def across_crossings(beliefs: Beliefs, edgelets: Edgelets) -> Beliefs:
     pairs = {number: own for number, own in pairs.items() if 2 * len(own) >= len(arms[number]) - 1}
     across = np.array([pair for own in pairs.values() for pair in own], np.int64).reshape(-1, 2)
     gone = np.zeros(len(edgelets), bool)
-    gone[on[np.isin(knot, list(pairs))]] = True
+    inside = on[np.isin(knot, list(pairs))]
+    gone[inside] = _under_links(edgelets.subset(inside), edgelets.xy[across // 2])
     kept = ~(gone[beliefs.ends // 2] | np.isin(beliefs.ends, across)).any(axis=1)
     ends, probability = np.r_[beliefs.ends[kept], across], np.r_[beliefs.probability[kept], np.ones(len(across))]
     return Beliefs(ends, probability, beliefs.figure * ~gone, beliefs.evidence * ~gone)
+
+
+def _under_links(edgelets: Edgelets, chords: Floats) -> Bools:
+    """Which edgelets lie on one of the (k, 2, 2) chords. The others, such as a ladder's rungs, remain."""
+    assert edgelets.width is not None
+    points = np.linspace(chords[:, 0], chords[:, 1], 24).reshape(-1, 2)
+    return np.asarray(KDTree(points).query(edgelets.xy)[0] < edgelets.width / 2 + edgelets.spacings / 2)
 
 
 def _knots(z: Complexes, chain: Ints, width: Floats) -> Ints:

@@ -22,11 +22,11 @@ def likely_chains(beliefs: Beliefs) -> tuple[Ints, Ints]:
     return chain, np.delete(exits, starts[1:][repeated] - 1)
 
 
-def without_forks(beliefs: Beliefs) -> Beliefs:
-    """The beliefs without the links between one branch and another."""
+def without_forks(beliefs: Beliefs, spurs: bool = True) -> Beliefs:
+    """The beliefs without the links between one branch and another and, unless `spurs`, those to shorter chains."""
     branch = _branches(beliefs)
     (a, b), long = branch[beliefs.ends.T // 2], np.bincount(branch, beliefs.figure) >= BRANCH
-    kept = (a == b) | ~(long[a] & long[b])
+    kept = (a == b) | ~(long[a] & long[b] if spurs else long[a] | long[b])
     return Beliefs(beliefs.ends[kept], beliefs.probability[kept], beliefs.figure, beliefs.evidence)
 
 

@@ -100,7 +100,8 @@ def infer(edgelets: Edgelets, bends: Floats) -> tuple[Beliefs, Floats]:
         beliefs = across_crossings(compete(in_line_across_gaps(links), prior, SWEEPS), edgelets)
     else:
         beliefs = compete(links, prior, SWEEPS)
-    return without_forks(beliefs), edgelets.spacings
+    # A spur could tie two ridges into one group, of which only the longer would be traced.
+    return without_forks(beliefs, spurs=edgelets.kind != "ridges"), edgelets.spacings
 
 
 def _links(edgelets: Edgelets, curves: Curves, bends: Floats) -> Links:
