@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial import KDTree
 
-from grouper.model import Complexes, Contour, Edgelets, Floats
+from grouper.model import Complexes, Contour, Edgelets, Floats, Ints
 
 # A tip reaches this many spacings beyond the widths of the two ridges.
 REACH = 8.0
@@ -20,6 +20,7 @@ SHARPEST = 1.1
 HEADING = 5.0
 # An edgelet is evidence for what lies within its half width and this many spacings: along it, and across it.
 ALONG, ACROSS = 1.0, 0.3
+NEAREST = 6
 # A tip within this many spacings of the frame runs on to it.
 FRAME = 1.5
 # The most pixels between the points at which a contour can be met.
@@ -49,6 +50,9 @@ class _Scene:
         self._tree = KDTree(_xy(self.points))
         self._edgelets = KDTree(edgelets.xy)
         self._spacings, self._widths = edgelets.spacings, edgelets.width
+        # Each scale is searched by itself, or fine edgelets would hide a broad ridge whose centre is further off.
+        rows = [np.flatnonzero(self._spacings == spacing) for spacing in np.unique(self._spacings)]
+        self._scales = [(own, KDTree(edgelets.xy[own])) for own in rows]
         self._size = np.array(edgelets.extent[2:])
         self._places, self._angles = edgelets.xy @ [1, 1j], edgelets.angle
 
@@ -58,7 +62,15 @@ class _Scene:
         own = self._edgelets.query(_xy(inward[0]))[1]
         behind = inward[min(round(HEADING * self._spacings[own] / STEP), len(inward) - 1)]
         heading = np.sign(inward[0] - behind)
-        return Tip(contour, end, inward[0], heading, REACH * self._spacings[own] + 2 * self._widths[own])
+        reach = REACH * self._spacings[own] + self._widths[own]
+        near = self._near(inward[:1])[0]
+        touched = near[abs(self._places[near] - inward[0]) < reach + self._widths[near] / 2]
+        return Tip(contour, end, inward[0], heading, reach + self._widths[touched].max(initial=0))
+
+    def _near(self, points: Complexes) -> Ints:
+        """For each point, a row of the few nearest edgelets of every scale."""
+        ranks = range(1, NEAREST + 1)
+        return np.hstack([own[tree.query(_xy(points), ranks[: tree.n])[1]] for own, tree in self._scales])
 
     def target(self, tip: Tip, without: list[int]) -> int | None:
         """The point that a tip leads to, if there is evidence for one. It is on none of the contours `without`."""
@@ -92,7 +104,7 @@ class _Scene:
     def _borne_out(self, start: complex, stop: complex) -> bool:
         """Whether all of a straight bridge lies on ridges, however faint."""
         path = np.linspace(start, stop, int(abs(stop - start) / STEP) + 2)
-        near = self._edgelets.query(_xy(path), min(8, len(self._widths)))[1]
+        near = self._near(path)
         offset = (path[:, None] - self._places[near]) * np.exp(-1j * self._angles[near])
         half, spacing = self._widths[near] / 2, self._spacings[near]
         covered = (abs(offset.real) < half + ALONG * spacing) & (abs(offset.imag) < half + ACROSS * spacing)

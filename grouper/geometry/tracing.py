@@ -12,6 +12,8 @@ from grouper.model import Affinity, Bools, Contour, Floats, Ints
 GAP = 2.2
 # Links of more than this weight are taken as they are. The other joins are chosen by geometry.
 LIKELY = 0.4
+# Geometry alone takes a ridge across at most this many spacings, between ends that face each other with this cosine.
+RIDGE_GAP, RIDGE_FACING = 9.0, 0.8
 
 
 def _joined(affinity: Affinity, labels: Ints) -> tuple[Chains, Floats]:
@@ -21,7 +23,8 @@ def _joined(affinity: Affinity, labels: Ints) -> tuple[Chains, Floats]:
     outward[1::2] *= -1
     linked = (np.bincount(affinity.link_ends.ravel() // 2, minlength=len(angle)) > 0) & (labels > 0)
     joined = Chains(labels, np.bincount(labels[linked], minlength=labels.max(initial=0) + 1))
-    joined.join_likely(affinity.link_ends, affinity.link_weight, LIKELY)
+    # A ridge is the chain of its links, however weak.
+    joined.join_likely(affinity.link_ends, affinity.link_weight, 0 if affinity.edgelets.kind == "ridges" else LIKELY)
     for _ in range(2):
         loose = np.flatnonzero((joined.partner < 0) & np.repeat(linked, 2))
         if len(loose):
@@ -75,7 +78,10 @@ def _gaps(ends: Ints, affinity: Affinity, outward: Floats, labels: Ints, size: I
     r = np.linalg.norm(chord, axis=1)
     facing = ((outward[i] - outward[j]) * chord).sum(axis=1) / (2 * r + 1e-9)
     shorter = np.minimum(size[i], size[j])
-    kept = np.flatnonzero((ends[i] // 2 != ends[j] // 2) & (r < 3 + shorter))
+    longest = 3 + shorter
+    if affinity.edgelets.kind == "ridges":
+        longest = np.where(facing > RIDGE_FACING, np.minimum(longest, RIDGE_GAP), GAP)
+    kept = np.flatnonzero((ends[i] // 2 != ends[j] // 2) & (r < longest))
     kept = kept[np.argsort(((r + 1) * (2 - facing) / shorter)[kept], kind="stable")]
     # Ends that do not face each other, as in a notch, must be closer to close a loop.
     widest = np.where(facing > 0.2, 0.15 * shorter, np.clip(0.05 * shorter, np.minimum(0.1 * shorter, 2), 4))

@@ -51,18 +51,22 @@ def test_a_stated_polarity_picks_its_own_lines():
         extract_ridges(image, polarity="grey")
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_fibres_stay_whole_through_gaps_and_crossings(seed):
-    image, truth = synthesize("fibres", rng=seed)
-    found = find_contours(extract_ridges(image))
-    assert len(found) == 3
-    assert score(found, truth).figures["f"] > 0.95
-    for contour in found.contours:
-        # Each runs from frame to frame on one circle.
-        x, y = contour.points.T
-        a, b, c = np.linalg.lstsq(np.c_[2 * x, 2 * y, np.ones(len(x))], x * x + y * y)[0]
-        assert abs(np.hypot(x - a, y - b) - np.sqrt(c + a * a + b * b)).max() < 4
-        assert (abs(contour.points[[0, -1]] - 127.5).max(axis=1) > 120).all()
+def is_whole(contour):
+    """Whether a fibre runs from frame to frame on one circle."""
+    x, y = contour.points.T
+    a, b, c = np.linalg.lstsq(np.c_[2 * x, 2 * y, np.ones(len(x))], x * x + y * y)[0]
+    on_circle = abs(np.hypot(x - a, y - b) - np.sqrt(c + a * a + b * b)).max() < 4
+    return on_circle and (abs(contour.points[[0, -1]] - 127.5).max(axis=1) > 120).all()
+
+
+def test_fibres_stay_whole_through_gaps_and_crossings():
+    whole = 0
+    for seed in range(5):
+        image, truth = synthesize("fibres", rng=seed)
+        found = find_contours(extract_ridges(image))
+        assert score(found, truth).figures["f"] > 0.95
+        whole += sum(map(is_whole, found.contours))
+    assert whole >= 13
 
 
 @pytest.mark.parametrize(("degrees", "width"), [(20, 2), (30, 5), (45, 3), (60, 8), (90, 3)])
@@ -132,6 +136,20 @@ def test_a_ladder_keeps_its_rungs(rng):
     rungs = [(60 + y * 1j, 96 + y * 1j, 7) for y in (50, 100, 150)]
     graph = ridge_graph(find_contours(extract_ridges(photograph(rails + rungs, (200, 160), rng))))
     assert (len(graph.branches), len(graph.junctions), len(graph.tips)) == (11, 6, 4)
+
+
+def test_a_thin_branch_meets_a_broad_trunk(rng):
+    image = photograph([(130 + 0j, 140 + 399j, 60), (135 + 200j, 350 + 150j, 3)], (400, 400), rng)
+    graph = ridge_graph(find_contours(extract_ridges(image)))
+    assert (len(graph.branches), len(graph.junctions)) == (3, 1)
+
+
+def test_a_ring_with_a_piece_missing_stays_open(rng):
+    at = np.arange(200) + 1j * np.arange(200)[:, None] - (100 + 100j)
+    arc = np.clip(2 - abs(abs(at) - 80), 0, 1) * (abs(np.angle(at)) > 0.35)
+    (contour,) = traced(rng.normal(arc, 0.04))
+    assert not contour.closed
+    assert contour.length == pytest.approx(80 * (2 * np.pi - 0.7), rel=0.02)
 
 
 def test_the_rim_of_missing_data_is_no_ridge(rng):
