@@ -25,6 +25,8 @@ from grouper.solvers.phase.solver import Ladder
 MOST_PROPOSED = 10
 # They stop this many groups past the best count so far.
 PATIENCE = 2
+# In a larger network without hostile ties they add nothing to the survey, and would double the time.
+MOST_NODES = 5_000
 
 
 def best_camps(links: Links, survey: Survey) -> Survey:
@@ -32,7 +34,8 @@ def best_camps(links: Links, survey: Survey) -> Survey:
     best = _settled(survey)
     if survey.geometric or len(survey.evidence) > MOST_PROPOSED:
         return best
-    best = _best_of(_camps(survey), best)
+    if survey.ties.hostile.total or len(links) <= MOST_NODES:
+        best = _best_of(_camps(survey), best)
     return _best_of(_layers(links, survey), best) if links.directed else best
 
 
