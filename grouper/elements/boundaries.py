@@ -14,6 +14,7 @@ from grouper.elements.reading import Band, bands, clear_of_rims, strongest
 from grouper.errors import GrouperError
 from grouper.imaging.intensity import no_data, normalised
 from grouper.imaging.network import ModelLike, evidence, load_model
+from grouper.imaging.rounding import beyond_rounding, rounding_step
 from grouper.imaging.scales import checked
 from grouper.model import MAX_EDGELETS, MAX_PIXELS, Edgelets, Floats
 
@@ -71,7 +72,7 @@ def extract_edgelets(
     scale = scale or load_model(model).scale
     scales = scales_of(pixels.shape, RATIO) if scale is None else [scale]
     planes = normalised(pixels, scales[0])
-    missing = no_data(pixels)
+    missing, step = no_data(pixels), rounding_step(planes)
 
     levels: list[Level] = []
     for each in scales:
@@ -80,6 +81,8 @@ def extract_edgelets(
         crests, nearer = _read(planes, DETAILS[detail], model)
         profile = profiles(planes, crests)
         strength = crests.strength * clear_of_rims(crests, planes.shape[1:], missing)
+        columns, rows = np.rint(crests.xy).astype(int).T
+        strength *= beyond_rounding(planes, rows, columns, step)
         if each < scales[-1]:
             strength *= np.interp(blurs(profile, crests), (SHARP, BLURRED), (1, 0))
         if levels and planes[0].size < PHOTOGRAPH:

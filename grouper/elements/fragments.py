@@ -10,6 +10,7 @@ from grouper.elements.levels import reduced, resized, scales_of
 from grouper.imaging.intensity import no_data, normalised
 from grouper.imaging.network import ModelLike, evidence, load_model
 from grouper.imaging.planes import blur
+from grouper.imaging.rounding import beyond_rounding, rounding_step
 from grouper.imaging.scales import checked
 from grouper.model import Bools, Floats, Fragments
 from grouper.model.limits import MAX_PIXELS
@@ -48,19 +49,23 @@ def extract_fragments(image: ArrayLike, *, scale: float | None = None, model: Mo
     scale = scale or load_model(model).scale
     missing = no_data(pixels)
     planes = normalised(pixels, scale or 1)
-    maps = Maps(*(enlarged(one, pixels.shape[:2]) for one in _read(planes, model)))
+    step = rounding_step(planes)
+    maps = Maps(*(enlarged(one, pixels.shape[:2]) for one in _read(planes, step, model)))
     smaller_copies = []
     for _ in [] if scale else scales_of(pixels.shape)[1:]:
         planes = reduced(planes, 2)
-        smaller_copies.append(_read(planes, model))
+        smaller_copies.append(_read(planes, step, model))
 
     for each in (maps, *smaller_copies):
         _clear(each, missing)
     return _fragments(with_large_objects(Hills(maps), smaller_copies), scale or 1)
 
 
-def _read(planes: Floats, model: ModelLike) -> Maps:
+def _read(planes: Floats, step: float, model: ModelLike) -> Maps:
+    """The network's maps, without the walls that a `step` of rounding explains."""
     maps = Maps(**evidence(planes, Maps._fields, model))
+    walls = np.nonzero(maps.wall > SHADING)
+    maps.wall[walls] *= beyond_rounding(planes, *walls, step)
     return maps._replace(depth=blur(maps.depth[None], SMOOTHING)[0])
 
 
@@ -77,6 +82,6 @@ def _fragments(hills: Hills, scale: float) -> Fragments:
     chance = np.minimum(hills.maps.inside[inside], SUREST)
     belief = np.bincount(fragment, chance) / np.bincount(fragment)
     log_odds = np.bincount(fragment, np.log(chance / (1 - chance))) / scale**2
-    log_odds *= np.interp(hills.crispness[hills.piece[1:]], (SHADING, CRISP), (0.01, 1)) ** 2
+    log_odds *= np.interp(hills.crispness[hills.piece[1:]], (SHADING, CRISP), (0.001, 1)) ** 2
     compact = hills.labels.astype(np.min_scalar_type(hills.count))
     return Fragments(compact, belief, log_odds, hills.pairs, hills.together)

@@ -54,6 +54,9 @@ def trace(affinity: Affinity, labels: Ints, salience: Floats) -> tuple[Contour, 
         ends = np.r_[exits[starts[:-1]] ^ 1, exits[starts[1:] - 1]]
         tips, ends = tips[partner[ends] < 0], ends[partner[ends] < 0]
         overhang = 0.4 * spacing[ends // 2]
+        if affinity.edgelets.kind == "boundaries":
+            # But the map of a stroke already reaches past its end.
+            overhang *= affinity.edgelets.polarity[ends // 2] != 0
         points[index[tips]] += overhang[:, None] * outward[ends]
         np.clip(points, -0.5, np.subtract(shape[::-1], 0.5), out=points)
     contours, widths = [], affinity.edgelets.group_widths(labels, len(salience))

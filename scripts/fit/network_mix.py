@@ -62,7 +62,7 @@ def _scenes(data: Path, work: Path) -> list[tuple[float, Source]]:
         (0.5, fibres.fibres),
         (0.25, partial(_ridges_on_real_ground, grounds=sound)),
         (0.7, partial(shapes.flat_shapes, silhouettes=outlines)),
-        (0.3, partial(shapes.line_drawing, silhouettes=outlines)),
+        (0.4, partial(shapes.line_drawing, silhouettes=outlines)),
         (0.45, blanks.blank),
         (0.15, blanks.sound_surface),
     ]

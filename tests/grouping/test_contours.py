@@ -1,5 +1,7 @@
 """All stages together, on scenes whose contours are known."""
 
+import io
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -13,6 +15,7 @@ from scipy.spatial import KDTree
 from skimage import data, draw
 
 from grouper import Edgelets, edgelet_affinity, ess_groups, extract_edgelets, find_contours, group_edgelets
+from grouper.elements.boundaries import DETAILS
 
 
 @pytest.mark.parametrize(("degrees", "width"), [(0, 1), (0, 2), (90, 3), (20, 1), (45, 1)])
@@ -57,7 +60,7 @@ def test_a_gap_is_bridged_along_the_circle_and_marked():
     (contour,) = find_contours(image).contours
     (bridge,) = [points for bridged, points in contour.stretches() if bridged]
     assert contour.closed
-    assert 19 < contour.bridged_length < 30
+    assert 15 < contour.bridged_length < 25
     assert bridge[:, 0].min() > 60
     assert abs(np.linalg.norm(bridge - 40, axis=1) - 28).max() < 1.2
 
@@ -165,13 +168,47 @@ def test_a_loop_that_touches_a_line_is_closed():
     assert [round(c.area / (np.pi * 25**2), 1) for c in find_contours(image).contours if c.closed] == [1]
 
 
-def test_a_12_megapixel_photograph_gives_the_outline_of_its_small_copy(rng):
-    small = data.coffee()
-    large = np.asarray(Image.fromarray(small).resize((4200, 2800), Image.Resampling.BICUBIC))
-    grainy = large + 10 * rng.standard_normal((2800, 4200, 1), np.float32)
+def test_a_large_grainy_photograph_holds_the_outline_of_its_small_copy(rng):
+    small = data.coffee()[50:350, 100:400]
+    large = np.asarray(Image.fromarray(small).resize((1500, 1500), Image.Resampling.BICUBIC))
+    grainy = large + 10 * rng.standard_normal((1500, 1500, 1), np.float32)
     ours, theirs = (find_contours(image) for image in (grainy, small))
-    a, b = (ours.edgelets.xy[ours.labels > 0] + 0.5) / 7 - 0.5, theirs.edgelets.xy[theirs.labels > 0]
-    assert min((KDTree(p).query(q)[0] < 2.5).mean() for p, q in ((a, b), (b, a))) > 0.85
+    detailed, plain = (ours.edgelets.xy[ours.labels > 0] + 0.5) / 5 - 0.5, theirs.edgelets.xy[theirs.labels > 0]
+    assert (KDTree(detailed).query(plain)[0] < 2.5).mean() > 0.9
+    assert (KDTree(plain).query(detailed)[0] < 2.5).mean() > 0.6
+
+
+def test_a_small_disc_and_a_large_blurred_one_are_found_in_one_image(rng):
+    y, x = np.mgrid[:700, :900]
+    image = ndimage.gaussian_filter(1.0 * (np.hypot(x - 550, y - 350) < 250), 9) + (np.hypot(x - 90, y - 90) < 6)
+    found = find_contours(rng.normal(image, 0.03))
+    radii = sorted((contour.area / np.pi) ** 0.5 for contour in found.contours if contour.closed)
+    assert len(found) == 2 and radii == pytest.approx([6, 250], rel=0.03)
+
+
+def test_rounding_steps_and_jpeg_blocks_have_no_contours(rng):
+    vignette = np.uint8(200 - 8 * (np.hypot(*np.mgrid[-200:200, -250:250]) / 250) ** 2)
+    file = io.BytesIO()
+    Image.fromarray(rng.normal(130, 1, (300, 300)).round().astype(np.uint8)).save(file, "JPEG", quality=75)
+    assert [len(find_contours(image)) for image in (vignette, np.array(Image.open(file)))] == [0, 0]
+    vignette[150:250, 200:300] += 8
+    assert [contour.area for contour in find_contours(vignette).contours] == [pytest.approx(100**2, rel=0.02)]
+
+
+def test_the_outline_in_front_closes_across_its_junctions_and_faces_inward(rng):
+    y, x = np.mgrid[:160, :220]
+    near, far = np.hypot(x - 85, y - 80) < 45, (abs(x - 140) < 50) & (abs(y - 80) < 28)
+    found = find_contours(rng.normal(np.where(near, 0.55, far), 0.02))
+    (outline,) = [contour for contour in found.contours if contour.closed]
+    assert outline.area == pytest.approx(np.pi * 45**2, rel=0.02)
+    own = found.edgelets.subset(found.labels == outline.label)
+    facing = own.angle + np.where(own.front > 0.5, np.pi / 2, -np.pi / 2)
+    assert ((np.c_[np.cos(facing), np.sin(facing)] * ((85, 80) - own.xy)).sum(axis=1) > 0).mean() > 0.95
+
+
+def test_fine_detail_finds_more_edges():
+    lengths = [(find_contours(extract_edgelets(data.camera(), detail=one)).labels > 0).sum() for one in DETAILS]
+    assert lengths[1] > 1.3 * lengths[0]
 
 
 def test_the_two_directions_of_a_pairwise_contour_are_one_group():

@@ -21,7 +21,7 @@ def _vignette(rng: np.random.Generator, side: int) -> np.ndarray:
 def _nothing(rng: np.random.Generator, side: int) -> np.ndarray:
     shape = (3 if rng.random() < 0.35 else 1, side, side)
     noise = rng.standard_normal(shape, np.float32)
-    match rng.choice(["noise", "counts", "blocks", "steps", "enlarged"] * 2 + ["uniform", "grain", "flat"]):
+    match rng.choice(["noise", "counts", "blocks", "steps", "steps", "enlarged"] * 2 + ["uniform", "grain", "flat"]):
         case "noise":
             return noise + rng.choice([0, 1]) * log_uniform(rng, 0.3, 30) * _vignette(rng, side)
         case "uniform":

@@ -68,6 +68,11 @@ def stretched(rng: np.random.Generator, planes: np.ndarray) -> np.ndarray:
     return (planes - low) / max(high - low, 0.15 * float(np.ptp(planes)), 1e-6)
 
 
+def two_toned(rng: np.random.Generator, drawn: np.ndarray) -> np.ndarray:
+    """A mask as a picture in black and white, with its jagged outlines and without any noise."""
+    return (drawn if rng.random() < 0.5 else ~drawn)[None].astype(np.float32)
+
+
 def _noisy(rng: np.random.Generator, light: np.ndarray, noise: float) -> np.ndarray:
     kind = rng.random()
     if kind < 0.15:

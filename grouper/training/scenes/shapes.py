@@ -6,7 +6,7 @@ import numpy as np
 from scipy import ndimage
 
 from grouper.training.augment import log_uniform
-from grouper.training.scenes.camera import covered, photographed, swell, texture, turned
+from grouper.training.scenes.camera import covered, photographed, swell, texture, turned, two_toned
 from grouper.training.scenes.outlines import FORMS, bent_coordinates, distance_inside, random_curve
 from grouper.training.targets import Example, line_profile
 
@@ -78,6 +78,8 @@ def flat_shapes(rng: np.random.Generator, side: int, silhouettes: Sequence[np.nd
         maps["edge"] = boundary
     if count <= 2:
         maps["figure"] = figure
+    if count == 1 and roughness == 0 and rng.random() < 0.3:
+        return Example(two_toned(rng, figure > 0.5), maps)
     return Example(photographed(rng, light, blur=1.8, noise=0.25 / count), maps)
 
 
@@ -94,6 +96,8 @@ def line_drawing(rng: np.random.Generator, side: int, silhouettes: Sequence[np.n
         aside = np.minimum(aside, np.maximum(curve.aside, -curve.within))
 
     ink = _paints(rng, 2)
+    maps = dict.fromkeys(("boundary", "edge"), line_profile(aside))
+    if rng.random() < 0.3:
+        return Example(two_toned(rng, aside < width / 2), maps)
     light = ink[0] + covered(width / 2 - aside) * (ink[1] - ink[0]) + _surface(rng, side, rng.choice([0, 0.05]).item())
-    strokes = line_profile(aside)
-    return Example(photographed(rng, light, blur=1, noise=0.12), {"boundary": strokes, "edge": strokes})
+    return Example(photographed(rng, light, blur=1, noise=0.12), maps)
