@@ -58,7 +58,7 @@ def enclosing_levels(steps: list[tuple[float, Ints]], on_frame: Ints, count: int
     """For each of `count` patches, the level of the step that joins it to one of those `on_frame`; 1 if none does."""
     levels = np.ones(count)
     levels[on_frame] = 0
-    owner = np.arange(count)
+    owner: Ints = np.arange(count)
     for level, parent in steps:
         owner = parent[owner]
         framed = np.isin(owner, owner[on_frame])

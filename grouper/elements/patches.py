@@ -34,13 +34,13 @@ class Patches(NamedTuple):
 def describe(tiles: Ints, maps: RegionMaps) -> Patches:
     """The patches of a tiling."""
     pairs, cells, seam = seams(tiles)
-    along = [np.bincount(seam)]
+    along: list[np.ndarray] = [np.bincount(seam)]
     for plane in (maps.boundary, maps.broad, maps.edge, maps.detail, maps.gradient):
         between_cells = maps.full(plane).take(cells).mean(axis=0)
         along.append(np.bincount(seam, between_cells.clip(0, 1)))
 
     flat = tiles.ravel()
-    inside = [np.bincount(flat)]
+    inside: list[np.ndarray] = [np.bincount(flat)]
     square = np.einsum("chw,chw->hw", maps.colour, maps.colour)
     for plane in (maps.gradient, maps.figure, square, *maps.colour):
         inside.append(np.bincount(flat, maps.full(plane).ravel()))

@@ -71,6 +71,7 @@ def extract_regions(
     superpixels, steps = _superpixels(maps)
 
     # Each element lies in one superpixel, whose levels it takes.
+    tiles: Ints
     if pixels:
         tiles = np.arange(superpixels.size, dtype=np.int32).reshape(superpixels.shape)
         owner = superpixels.ravel()

@@ -25,26 +25,26 @@ def light(planes: Floats) -> Floats:
     return planes if len(planes) == 1 else opponent_planes(planes[0])
 
 
-def blur(planes: Floats, sigma: float, stride: int = 1) -> Floats:
-    """Gaussian smoothing of each plane with its border repeated, at every `stride`-th row and column."""
+def blur(planes: Floats, sigma: float) -> Floats:
+    """Gaussian smoothing of each plane with its border repeated."""
     reach = math.ceil(2.5 * sigma)
     taps = np.exp(-0.5 * (np.arange(-reach, reach + 1) / sigma) ** 2)
-    return _convolve(planes, (taps / taps.sum()).astype(np.float32), stride)
+    return _convolve(planes, (taps / taps.sum()).astype(np.float32))
 
 
 @kernel
-def _convolve(planes: Floats, taps: Floats, stride: int) -> Floats:
+def _convolve(planes: Floats, taps: Floats) -> Floats:
     count, height, width = planes.shape
     reach = len(taps) // 2
-    out = np.empty((count, (height + stride - 1) // stride, (width + stride - 1) // stride), np.float32)
+    out = np.empty((count, height, width), np.float32)
     padded, row = np.empty(width + 2 * reach, np.float32), np.empty(width, np.float32)
     inner = padded[reach : reach + width]
     for c in range(count):
-        for y in range(out.shape[1]):
+        for y in range(height):
             for x in range(width):
                 inner[x] = row[x] = 0
             for t in range(len(taps)):
-                source, tap = planes[c, min(max(y * stride + t - reach, 0), height - 1)], taps[t]
+                source, tap = planes[c, min(max(y + t - reach, 0), height - 1)], taps[t]
                 for x in range(width):
                     inner[x] += tap * source[x]
             for x in range(reach):
@@ -53,6 +53,6 @@ def _convolve(planes: Floats, taps: Floats, stride: int) -> Floats:
                 source, tap = padded[t : t + width], taps[t]
                 for x in range(width):
                     row[x] += tap * source[x]
-            for x in range(out.shape[2]):
-                out[c, y, x] = row[x * stride]
+            for x in range(width):
+                out[c, y, x] = row[x]
     return out

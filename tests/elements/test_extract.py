@@ -69,8 +69,7 @@ def test_bad_arrays_are_refused(image, cause):
 
 
 @pytest.mark.parametrize("shape", [(2, 17, 23), (1, 2, 1)])
-@pytest.mark.parametrize("stride", [1, 2])
-def test_blur_matches_scipy(rng, shape, stride):
+def test_blur_matches_scipy(rng, shape):
     planes = rng.random(shape, np.float32)
-    expected = ndimage.gaussian_filter(planes, (0, 1.2, 1.2), mode="nearest", radius=3)[:, ::stride, ::stride]
-    np.testing.assert_allclose(blur(planes, 1.2, stride), expected, atol=1e-6)
+    expected = ndimage.gaussian_filter(planes, (0, 1.2, 1.2), mode="nearest", radius=3)
+    np.testing.assert_allclose(blur(planes, 1.2), expected, atol=1e-6)
