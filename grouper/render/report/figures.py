@@ -25,6 +25,7 @@ MEANINGS = frozendict(
     roundness="About 1 for a disc, and less for any other shape",
     on_frame="1 if it touches the image's frame, and so may be cut off",
     evidence="How sure grouper is of it; larger is surer",
+    beyond_chance="Groups that chance would seldom make so tight",
     cohesiveness="The support that each member gets from the group",
     margin="How much less support the best outsider gets",
     rejected="The objects, contours, branches or groups that you rejected",

@@ -9,7 +9,8 @@ import numpy as np
 import pytest
 import tifffile
 from playwright.sync_api import expect
-from report_pages import ROWS, download, names, table_of
+from report_pages import ROWS, download, names, on_screen, table_of
+from scenes import objects_of
 
 import grouper
 from grouper.pipeline.batch.reporting import fitted_to
@@ -112,6 +113,20 @@ def test_every_kind_of_result_has_a_picture_and_a_list(run, picture, show):
         decoded = "async ({href}) => { const image = new Image(); image.src = href.baseVal; await image.decode() }"
         page.locator("#stage image").evaluate(decoded)
         page.keyboard.press("ArrowRight")
+
+
+def test_a_crowded_picture_has_every_object_and_draws_those_in_sight(run, show):
+    y, x = np.mgrid[:300, :300]
+    grouper.save(objects_of((y // 10 * 30 + x // 10 + 1) * (x % 10 < 6) * (y % 10 < 6)), "many.groups.npz")
+    page = show(run("report many.groups.npz").paths[0])
+    page.locator("figure").click()
+    rings = "paths => paths.map(path => path.getAttribute('d')).join('').split('M').length - 1"
+    assert page.locator("#stage .crowded .kept").evaluate_all(rings) == 900
+    page.locator("#parts").press("End")
+    page.keyboard.press("Enter")
+    assert 4 <= page.locator("#stage .kept").evaluate_all(rings) < 100
+    page.mouse.click(*on_screen(page.locator("#stage"), 282, 292, 300, 300))
+    expect(page.get_by_role("button", name="Reject object 899")).to_be_visible()
 
 
 def test_a_larger_report_has_smaller_pictures():

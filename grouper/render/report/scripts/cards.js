@@ -24,7 +24,11 @@ class Gallery extends List {
       {},
       html("div", {class: "top"}, nameLine(row.title), row.id && button),
       messagesOf(row),
-      card && [html("p", {}, partsLine(row)), figureList(cardFigures(row)), legendOf(row)],
+      card && [
+        html("p", {}, partsLine(row)),
+        figureList(cardFigures(row)),
+        legendOf(row, reviewOf(row).parts.size > 0),
+      ],
     );
     return html("figure", {class: rejected ? "panel rejected" : "panel"}, this.#picture(row, card), caption);
   }
@@ -32,7 +36,7 @@ class Gallery extends List {
   #picture(row, card) {
     if (!row.id) return html("div", {class: "frame empty", "aria-hidden": true}, "×");
     if (!card) return html("div", {class: "frame awaited"});
-    const scene = new Scene(row);
+    const scene = new Scene(row, ROOM.card);
     this.#scenes.set(scene.element, scene);
     return html("div", {class: "frame"}, scene.element);
   }

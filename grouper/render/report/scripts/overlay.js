@@ -2,6 +2,8 @@
 
 // The pointer is on a line if it is within this many pixels of the screen.
 const REACH = 7;
+// A card and the viewer have room for this many shapes. More get thin lines, which hide less and are drawn far quicker.
+const ROOM = {card: 150, viewer: 800};
 
 /** A card's shapes, each with its colour, its salience and its lines of steps. */
 function shapesOf(card) {
@@ -12,7 +14,8 @@ function shapesOf(card) {
 const isFaint = shape => shape.salience < state.salience;
 
 function pathOf(shape) {
-  return shape.lines.map(([x, y, ...steps]) => `M${x} ${y}l${steps.join(" ")}`).join("");
+  shape.path ??= shape.lines.map(([x, y, ...steps]) => `M${x} ${y}l${steps.join(" ")}`).join("");
+  return shape.path;
 }
 
 /** Each step of a shape, as the x and y of its start and of its way. */
@@ -41,6 +44,12 @@ function boundsOf(shape) {
   return shape.bounds;
 }
 
+/** Whether a shape's bounds reach into a box round a point, of this half width and half height. */
+function reaches(shape, {x, y}, across, down) {
+  const {left, top, right, bottom} = boundsOf(shape);
+  return right > x - across && left < x + across && bottom > y - down && top < y + down;
+}
+
 /** How far a point is from a shape: from its lines or, if it is filled, from its inside. */
 function distanceTo(shape, point, filled) {
   let least = Infinity;
@@ -60,9 +69,11 @@ class Scene {
   #shapes = svg("g");
   #pointer = svg("path", {class: "pointer"});
   #choice = ["choice-casing", "choice"].map(name => svg("path", {class: name}));
+  #isInSight = () => true;
 
-  constructor(row) {
+  constructor(row, room) {
     this.row = row;
+    this.room = room;
     this.card = cardOf(row);
     const {
       picture,
@@ -89,7 +100,8 @@ class Scene {
     const rejected = reviewOf(this.row).parts;
     const drawn = shapesOf(this.card)
       .map((shape, part) => ({shape, part}))
-      .filter(({shape}) => !isFaint(shape));
+      .filter(({shape}) => !isFaint(shape) && this.#isInSight(shape));
+    this.#shapes.classList.toggle("crowded", drawn.length > this.room);
     const byColour = Map.groupBy(drawn, ({shape, part}) => (rejected.has(part) ? "" : shape.colour));
     // The first parts are the nearest or the clearest, so they lie on top.
     const paths = [...byColour]
@@ -102,6 +114,13 @@ class Scene {
       paths.map(({color, d}) => svg("path", color ? {class: "kept", color, d} : {class: "dropped", d})),
       ["dot-casing", "dot"].map(name => svg("path", {class: name, d: dots})),
     );
+  }
+
+  /** Tell a crowded scene what is in sight, so that it draws no more. */
+  narrowTo(middle, across, down) {
+    if (this.row.count <= this.room) return;
+    this.#isInSight = shape => reaches(shape, middle, across, down);
+    this.draw();
   }
 
   /** Mark the part under the pointer, or none. */
@@ -130,10 +149,8 @@ class Scene {
     const reach = (event.pointerType === "touch" ? 2 * REACH : REACH) / this.element.getScreenCTM().a;
     let [nearest, least] = [undefined, reach];
     for (const [part, shape] of shapesOf(this.card).entries()) {
-      const {left, top, right, bottom} = boundsOf(shape);
-      const isNear =
-        point.x > left - reach && point.x < right + reach && point.y > top - reach && point.y < bottom + reach;
-      const distance = isNear && !isFaint(shape) ? distanceTo(shape, point, this.card.tint !== null) : Infinity;
+      const isNear = reaches(shape, point, reach, reach) && !isFaint(shape);
+      const distance = isNear ? distanceTo(shape, point, this.card.tint !== null) : Infinity;
       if (distance < least) [nearest, least] = [part, distance];
     }
     return nearest;

@@ -30,6 +30,7 @@ class Viewer {
     byId("stage").addEventListener("pointermove", event => this.#hover(event));
     byId("stage").addEventListener("pointerleave", () => this.parts.point(undefined));
     addEventListener("keydown", event => this.#press(event));
+    addEventListener("resize", () => this.dialog.open && this.scene && this.zoom.by(1));
     this.dialog.addEventListener("close", () => this.#closed());
   }
 
@@ -45,7 +46,7 @@ class Viewer {
     }
     this.lastRow = this.row;
     const card = cardOf(this.row);
-    this.scene = card ? new Scene(this.row) : null;
+    this.scene = card ? new Scene(this.row, ROOM.viewer) : null;
     fill(byId("stage"), this.scene?.element);
     byId("scene").hidden = !card;
     this.dialog.querySelector(".salience").hidden = !hasSalience(this.row);
@@ -84,7 +85,7 @@ class Viewer {
     byId("reject-picture").hidden = byId("viewer-recipe").hidden = !row.id;
     this.dialog.classList.toggle("rejected", rejected);
 
-    const about = scene && [html("p", {}, scene.card.words), legendOf(row), figureList(figuresOf(row))];
+    const about = scene && [html("p", {}, scene.card.words), legendOf(row, true), figureList(figuresOf(row))];
     fill(byId("viewer-about"), messagesOf(row), about);
     if (row.id) fill(byId("viewer-recipe").lastChild, recipeList(index.recipes[row.recipe], [row]));
   }

@@ -40,7 +40,7 @@ function figureList(figures) {
 
 const mark = (kind, colour) => html("span", {class: `mark ${kind}`, style: colour && `background: ${colour}`});
 
-function legendOf(row) {
+function legendOf(row, withRejected) {
   const key = ([kind, colours, text]) =>
     html(
       "li",
@@ -50,7 +50,7 @@ function legendOf(row) {
       visible(text),
     );
   const keys = cardOf(row).legend.map(key);
-  if (reviewOf(row).parts.size) keys.push(html("li", {}, mark("dashed"), " rejected"));
+  if (withRejected) keys.push(html("li", {}, mark("dashed"), " rejected"));
   return html("ul", {class: "legend"}, row.count || row.format === "csv" ? keys : []);
 }
 

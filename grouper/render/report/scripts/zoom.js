@@ -93,6 +93,7 @@ class Zoom {
     Object.assign(this, {x: within(x, across, width), y: within(y, down, height), zoom});
     const box = [this.x - width / zoom / 2, this.y - height / zoom / 2, width / zoom, height / zoom];
     this.scene.element.setAttribute("viewBox", box.join(" "));
+    this.scene.narrowTo({x: this.x, y: this.y}, across, down);
   }
 
   #turn(event) {
