@@ -105,4 +105,4 @@ def test_oblong_pixels_are_measured_rightly_everywhere(run):
 
 def test_a_report_shows_each_plane(run, stack):
     page = run("extract stack.tif --channel 1 affinity group report").paths[-1].read_text("utf-8")
-    assert re.findall(r'"plane": ?"(\d)"', page) == ["1", "2", "3"]
+    assert re.findall(r'"place": ?"z=(\d)"', page) == ["1", "2", "3"]
