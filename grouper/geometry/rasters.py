@@ -26,8 +26,10 @@ def line_pixels(contour: Contour, shape: tuple[int, ...]) -> tuple[Ints, Ints]:
     arc = np.r_[0, np.linalg.norm(np.diff(contour.points, axis=0), axis=1).cumsum()]
     along = np.linspace(0, arc[-1], int(2 * arc[-1]) + 2)
     dense = np.c_[np.interp(along, arc, contour.points[:, 1]), np.interp(along, arc, contour.points[:, 0])]
+    pixels = np.clip(np.rint(dense), 0, np.subtract(shape, 1)).astype(int)
+    is_new = np.r_[True, np.diff(pixels, axis=0).any(axis=1)]
     path: list[list[int]] = []
-    for pixel in np.clip(np.rint(dense), 0, np.subtract(shape, 1)).astype(int).tolist():
+    for pixel in pixels[is_new].tolist():
         # A pixel whose neighbours on the line touch each other would only thicken it.
         if (
             len(path) > 1

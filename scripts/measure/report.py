@@ -89,7 +89,7 @@ def main(images: str, preset: str = "contours", count: str = "10000") -> None:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": 1366, "height": 900})
         # The browser's own start is not the page's.
-        time.sleep(3)
+        time.sleep(5)
         use(page, report)
 
 
