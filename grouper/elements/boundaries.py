@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from grouper.arguments import checks_arguments
-from grouper.elements.crests import Crests, evenly_spaced
+from grouper.elements.crests import Crests, evenly_spaced, with_steady_tips
 from grouper.elements.levels import Level, merged, placed, reduced, scales_of
-from grouper.elements.profiles import blurs, contrasts, profiles
+from grouper.elements.profiles import blurs, contrasts, offsets, profiles
 from grouper.elements.reading import Band, bands, clear_of_rims, strongest
 from grouper.errors import GrouperError
 from grouper.imaging.intensity import no_data, normalised
@@ -87,7 +87,7 @@ def extract_edgelets(
             strength *= np.interp(blurs(profile, crests), (SHARP, BLURRED), (1, 0))
         if levels and planes[0].size < PHOTOGRAPH:
             strength = (strength - HANDICAP) / (1 - HANDICAP)
-        crests = crests._replace(strength=strength)
+        crests = crests._replace(xy=crests.xy + offsets(profile, crests)[:, None] * crests.normal, strength=strength)
 
         kept = strongest(crests, LEAST_STRENGTH, room=MAX_EDGELETS - sum(len(level.edgelets) for level in levels))
         edgelets = placed(crests.subset(kept), planes.shape[1:], pixels.shape, each)
@@ -100,6 +100,7 @@ def _read(planes: Floats, detail: Detail, model: ModelLike) -> tuple[Crests, Flo
     parts = [_read_band(band, detail, model) for band in bands(planes)]
     xy, tangent, heights, towards = map(np.concatenate, zip(*parts, strict=True))
     crests, source = evenly_spaced(xy, tangent, _rescaled(heights, detail.even), planes.shape[1:])
+    crests = with_steady_tips(crests)
     return crests, (towards[source] * crests.normal).sum(axis=1)
 
 

@@ -13,6 +13,8 @@ SMOOTHING = 0.8
 FLATTEST = 1e-3
 # The greatest squared slope along a crest, over its height times its curvature. At a line's end this is 0.6.
 STEEPEST = 1.5
+# A tip is fading out if it has less than this share of its neighbour's height.
+FADING = 0.9
 
 
 class Crests(NamedTuple):
@@ -61,6 +63,18 @@ def evenly_spaced(xy: Floats, tangent: Floats, strength: Floats, shape: tuple[in
     """The crests through the `crest_pixels` of a map of this shape, and the pixel that each point came from."""
     points, source, chain = walk(xy, tangent, strength, shape)
     return Crests(points[:, :2], points[:, 2:], strength[source], chain), source
+
+
+def with_steady_tips(crests: Crests) -> Crests:
+    """A crest fades out in a round cap, which has no direction. So each end of a chain takes its neighbour's."""
+    chain, tangent = crests.chain, crests.tangent.copy()
+    is_inner = (np.diff(chain, prepend=-1) == 0) & (np.diff(chain, append=-1) == 0)
+    inner = np.flatnonzero(is_inner)
+    for side in (-1, 1):
+        beside_tip = inner[~is_inner[inner + side]]
+        is_fading = crests.strength[beside_tip + side] < FADING * crests.strength[beside_tip]
+        tangent[beside_tip[is_fading] + side] = crests.tangent[beside_tip[is_fading]]
+    return crests._replace(tangent=tangent)
 
 
 def crest_pixels(heights: Floats, least: float, smoothing: float = SMOOTHING) -> tuple[Floats, Floats, Floats]:

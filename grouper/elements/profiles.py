@@ -1,4 +1,4 @@
-"""What the image looks like across an edgelet: which side is brighter, and how blurred the edge is."""
+"""What the image looks like across an edgelet: which side is brighter, where exactly the edge is, and how blurred."""
 
 import numpy as np
 
@@ -12,6 +12,10 @@ OFFSETS = (-7, -2, -1, 0, 1, 2, 7)
 FAR_BEFORE, BEFORE, CENTRE, AFTER, FAR_AFTER = (OFFSETS.index(offset) for offset in (-7, -2, 0, 2, 7))
 # Noise is averaged over this many edgelets each way.
 STRETCH = 4
+# An edge is clean if this share of all the change across it goes one way: not at all at the first, and wholly at the second.
+ROUGH, CLEAN = 0.8, 0.95
+# No edgelet is moved further than this many pixels.
+FURTHEST = 0.6
 
 
 def profiles(planes: Floats, crests: Crests) -> Floats:
@@ -32,6 +36,16 @@ def contrasts(profile: Floats) -> Floats:
     size = _size(step)
     hollow = _size(profile[CENTRE] - (profile[AFTER] + profile[BEFORE]) / 2)
     return np.ascontiguousarray(np.where(size > hollow, step / (size + 1e-30), 0).T)
+
+
+def offsets(profile: Floats, crests: Crests) -> Floats:
+    """How far along its normal each edgelet is from the middle of a clean edge. The network is less exact than that."""
+    changes = np.diff(profile[BEFORE : AFTER + 1], axis=0)
+    step = changes.sum(axis=0)
+    shares = (changes * step).sum(axis=1) / (_size(step) ** 2 + 1e-30)
+    middle = np.array([-1.5, -0.5, 0.5, 1.5]) @ shares
+    trust = np.interp(_size(step) / (_size(changes).sum(axis=0) + 1e-30), (ROUGH, CLEAN), (0, 1))
+    return along_chains(trust * middle.clip(-FURTHEST, FURTHEST), crests.chain, 1)
 
 
 def blurs(profile: Floats, crests: Crests) -> Floats:

@@ -124,7 +124,7 @@ def _is_drawn(tiles: np.ndarray) -> bool:
     below = tiles[..., 1:, :]
     continued = beside | (here == below[..., :-2]) | (here == below[..., 1:-1]) | (here == below[..., 2:])
     marked = here > np.nanmin(tiles)
-    return bool(marked.any() and beside.mean() > 0.8 and continued[marked].mean() > 0.8)
+    return bool(beside.mean() > 0.8 and continued[marked].sum() >= 0.8 * marked.sum())
 
 
 def _bulk(tiles: np.ndarray, step: float) -> tuple[float, float]:

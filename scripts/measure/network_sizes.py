@@ -4,6 +4,7 @@ Usage: python -m scripts.measure.network_sizes DATA WORK, with the folders of sc
 """
 
 import argparse
+import copy
 import time
 from itertools import islice
 from pathlib import Path
@@ -38,9 +39,8 @@ def decoded(run, levels, family, names):
     return run.heads([f"{family}.{name}" for name in names], coarse)
 
 
-def fitted(examples) -> Model:
-    torch.manual_seed(0)
-    rng, network = np.random.default_rng(0), pretrained()
+def fitted(network, examples) -> Model:
+    rng = np.random.default_rng(0)
     descent = Descent(network, encoder_rate=0.005, decoder_rate=0.018)
     start = time.process_time()
     while (progress := (time.process_time() - start) / SECONDS) < 1:
@@ -67,13 +67,15 @@ def main() -> None:
     args = parser.parse_args()
     torch.set_num_threads(1)
     examples = examples_of(args.data, "bsds500", args.work)
+    torch.manual_seed(0)
+    start = pretrained()
     for depth in (1, 2, 3):
         with (
             patch.object(architecture, "_STAGES", STAGES[:depth]),
             patch.object(losses, "decoded", decoded),
             patch.object(inference, "decoded", decoded),
         ):
-            model = fitted(examples)
+            model = fitted(copy.deepcopy(start), examples)
             seconds, f = measure(model, args.data)
         used = ("encoder.stem", *(f"encoder.{stage}" for stage in STAGES[:depth]))
         numbers = sum(array.size for name, array in model.arrays.items() if name.startswith(used))

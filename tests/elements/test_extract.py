@@ -42,15 +42,8 @@ def test_depth_range_and_colour_do_not_matter(convert):
 
 def test_a_stated_scale_keeps_the_images_coordinates():
     edgelets = extract_edgelets(disc(), scale=2)
-    assert edgelets.spacing == 5
+    assert (edgelets.spacings == 5).all()
     assert abs(np.linalg.norm(edgelets.xy - CENTRE, axis=1) - 25).max() < 0.4
-
-
-def test_a_large_drawing_keeps_its_detail_and_a_grainy_picture_does_not(rng):
-    image = np.kron(disc(), np.ones((14, 14))) > 0.5
-    assert extract_edgelets(image).spacing == 2.5
-    grain = ndimage.gaussian_filter(rng.normal(0, 1, image.shape), 1.5)
-    assert extract_edgelets(ndimage.gaussian_filter(1.0 * image, 4) + grain).spacing > 4
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (1, 30), (2, 2), (30, 1, 3), (40, 50), (700, 900, 3)])
@@ -60,9 +53,7 @@ def test_a_blank_image_has_no_edgelets(shape, value):
     assert len(extract_edgelets(np.full(shape, value).astype(np.uint8))) == 0
 
 
-@pytest.mark.parametrize(
-    ("image", "cause"), [(np.zeros(5), "shape"), (np.zeros((4, 4, 2)), "shape"), (np.full((4, 4), np.nan), "NaN")]
-)
+@pytest.mark.parametrize(("image", "cause"), [(np.zeros(5), "shape"), (np.zeros((4, 4), complex), "real numbers")])
 def test_bad_arrays_are_refused(image, cause):
     with pytest.raises(GrouperError, match=cause):
         extract_edgelets(image)

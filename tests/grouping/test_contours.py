@@ -146,7 +146,7 @@ def test_a_strength_of_zero_leaves_an_edgelet_out():
 
 
 def test_a_photographs_groups_are_equilibria_and_not_components():
-    affinity = edgelet_affinity(extract_edgelets(data.coffee()))
+    affinity = edgelet_affinity(extract_edgelets(data.astronaut()[:300], detail="fine"))
     found = ess_groups(affinity.matrix, alpha=affinity.alpha, mass=affinity.mass)
     assert_valid_peeling(affinity.matrix.toarray() - np.diag(affinity.alpha / affinity.mass), found)
     component = connected_components(affinity.matrix, connection="strong")[1]

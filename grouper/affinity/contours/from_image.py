@@ -23,6 +23,8 @@ SWEEPS = 12
 CLUTTER = 0.2
 # The ceiling on an edgelet's odds keeps a contour from curling round to collect one strong edgelet.
 GREATEST_ODDS = 50
+# A turn of this many radians from one edgelet to the next is no corner.
+GENTLE_TURN = 0.1
 
 
 class Curves(NamedTuple):
@@ -40,6 +42,8 @@ class Curves(NamedTuple):
         How common each kind of step is.
     same_contrast, same_front
         From 0 to 1: how surely a contour keeps its change of colour, and its nearer side, from one edgelet to the next.
+    concave
+        The cost, in nats a radian, of a sharp turn away from the nearer side.
     position_noise, angle_noise, even, gap
         As in `LinkModel`.
     """
@@ -58,6 +62,7 @@ class Curves(NamedTuple):
     gap: float
     same_contrast: float = 0.0
     same_front: float = 0.0
+    concave: float = 0.0
 
 
 BOUNDARIES = Curves(
@@ -75,6 +80,7 @@ BOUNDARIES = Curves(
     gap=9.0,
     same_contrast=0.6,
     same_front=0.9,
+    concave=4.0,
 )
 RIDGES = Curves(
     odds=2.14,
@@ -112,23 +118,26 @@ def _links(edgelets: Edgelets, curves: Curves, bends: Floats) -> Links:
     softened = replace(edgelets, contrast=edgelets.contrast * np.sqrt(curves.same_contrast))
     links = find_links(model, softened, spacing, nearest(edgelets.xy, NEIGHBOURS), CLUTTER / spacing**2)
 
-    ratio = links.ratio.sum(axis=1) * (1 + curves.same_front * _front_agreement(edgelets, links))
+    ratio = links.ratio.sum(axis=1) * _by_front(edgelets, links, curves)
     kept = (links.geometry[:, 0] <= GAP) | (ratio > curves.least_bridge)
     return Links(links.ends[kept], links.geometry[kept], ratio[kept, None])
 
 
-def _front_agreement(edgelets: Edgelets, links: Links) -> Floats:
-    """From -1 to 1: the chance that each link keeps the nearer side on the same hand, less the chance that it swaps.
+def _by_front(edgelets: Edgelets, links: Links, curves: Curves) -> Floats:
+    """How much likelier each link is for what it does with the nearer side, which gives an edgelet a direction.
 
-    The nearer side gives an edgelet a direction, and a contour follows it. So at a T-junction the front object's
-    outline runs on, and does not turn into the outline that it hides.
+    An outline keeps the nearer side on the same hand, and its corners mostly turn toward that side. So at a T-junction
+    the front object's outline runs on, and does not turn into the outline that it hides.
     """
     if edgelets.front is None:
-        return np.zeros(len(links.ends))
+        return np.ones(len(links.ends))
     on_right = 2 * edgelets.front - 1
     # Seen by one who leaves by each end, and so negated for one who enters by it.
     leaving = np.c_[on_right, -on_right].ravel()
-    return -leaving[links.ends[:, 0]] * leaving[links.ends[:, 1]]
+    before, after = leaving[links.ends[:, 0]], -leaving[links.ends[:, 1]]
+    turn_right = links.geometry[:, 2] - links.geometry[:, 1]
+    turn_away = np.maximum(-turn_right * (before + after) / 2 - GENTLE_TURN, 0)
+    return np.asarray((1 + curves.same_front * before * after) * np.exp(-curves.concave * turn_away))
 
 
 def _prior(edgelets: Edgelets, curves: Curves) -> Prior:

@@ -7,7 +7,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from click.testing import CliRunner
 
+from grouper.cli import main
 from grouper.io.privacy import Viewpoint
 
 SECRET = "private-name"
@@ -109,7 +111,7 @@ def test_a_stage_file_that_is_passed_on_finds_its_source_beside_it(run, picture,
     for path in (made, Path("photos/a.png")):
         path.move_into(tmp_path / "inbox")
     monkeypatch.chdir(tmp_path)
-    assert "inbox/a.png (unchanged)" in run("info inbox/a.edgelets.npz").stdout
+    assert "inbox/a.png (unchanged)" in CliRunner().invoke(main, "info inbox/a.edgelets.npz").stdout
 
 
 @pytest.mark.parametrize("force", ["", "--force"])
