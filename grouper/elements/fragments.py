@@ -64,8 +64,8 @@ def extract_fragments(image: ArrayLike, *, scale: float | None = None, model: Mo
 def _read(planes: Floats, step: float, model: ModelLike) -> Maps:
     """The network's maps, without the walls that a `step` of rounding explains."""
     maps = Maps(**evidence(planes, Maps._fields, model))
-    walls = np.nonzero(maps.wall > SHADING)
-    maps.wall[walls] *= beyond_rounding(planes, *walls, step)
+    rows, columns = np.nonzero(maps.wall > SHADING)
+    maps.wall[rows, columns] *= beyond_rounding(planes, rows, columns, step)
     return maps._replace(depth=blur(maps.depth[None], SMOOTHING)[0])
 
 

@@ -15,7 +15,7 @@ GAIN, WELL_SEEN = 1.25, 0.5
 SURROUND = 2
 
 
-def enlarged(plane: Floats, shape: tuple[int, ...], box: tuple[float, ...] | None = None) -> Floats:
+def enlarged(plane: Floats, shape: tuple[int, ...], box: tuple[float, float, float, float] | None = None) -> Floats:
     """A map, or the part of it within the left, top, right and bottom of `box`, at another size."""
     if plane.shape == shape and box is None:
         return plane

@@ -12,7 +12,7 @@ OFFSETS = (-7, -2, -1, 0, 1, 2, 7)
 FAR_BEFORE, BEFORE, CENTRE, AFTER, FAR_AFTER = (OFFSETS.index(offset) for offset in (-7, -2, 0, 2, 7))
 # Noise is averaged over this many edgelets each way.
 STRETCH = 4
-# An edge is clean if this share of all the change across it goes one way: not at all at the first, and wholly at the second.
+# An edge is rough if only the first share of the change across it goes one way, and clean from the second.
 ROUGH, CLEAN = 0.8, 0.95
 # No edgelet is moved further than this many pixels.
 FURTHEST = 0.6

@@ -1,5 +1,6 @@
 """Random views of an example: cut, turned, resized, and lit in another way."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -31,6 +32,11 @@ class Variety:
 def log_uniform(rng: np.random.Generator, low: float, high: float) -> float:
     """A number whose logarithm is spread evenly."""
     return float(np.exp(rng.uniform(np.log(low), np.log(high))))
+
+
+def one_of[T](rng: np.random.Generator, choices: Sequence[T]) -> T:
+    """One of some things, each as likely."""
+    return choices[int(rng.integers(len(choices)))]
 
 
 def _rotation(angle: float) -> np.ndarray:

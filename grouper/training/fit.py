@@ -1,6 +1,7 @@
 """Steps of gradient descent: the one loop that fits both the shipped weights and a user's own."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import torch
 
@@ -22,7 +23,7 @@ class Descent:
     def __init__(self, network: Network, *, encoder_rate: float, decoder_rate: float) -> None:
         self.network = network
         self._half_precision = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
-        matrices = []
+        matrices: list[dict[str, Any]] = []
         for name, layer in network.layers.items():
             if name.partition(".")[2] not in FAMILY_OF:
                 rate = encoder_rate if name.startswith("encoder.") else decoder_rate

@@ -1,6 +1,7 @@
 """The network in PyTorch, for fitting."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import torch
@@ -18,7 +19,7 @@ class Convolution(nn.Module):
         self.layer = layer
         fan_in = layer.size**2 * layer.inputs
         self.weight = nn.Parameter(torch.randn(layer.outputs, fan_in) / fan_in**0.5)
-        self.bias = None if batch_norm else nn.Parameter(torch.zeros(layer.outputs))
+        self.bias: Any = None if batch_norm else nn.Parameter(torch.zeros(layer.outputs))
         self.norm = nn.BatchNorm2d(layer.outputs, momentum=0.02) if batch_norm else None
 
     def kernel(self) -> Tensor:

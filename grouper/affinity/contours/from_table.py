@@ -62,7 +62,8 @@ class Scene:
 
     def believe(self, model: LinkModel, before: Beliefs | None = None) -> Fit:
         """The beliefs under a model, given those of an earlier round."""
-        clutter, evidence = self.density, np.zeros(len(self.unit))
+        clutter = self.density
+        evidence: Floats = np.zeros(len(self.unit))
         if before:
             # Where most neighbours are figure, they are not the clutter that a link must stand out from.
             figure_around = before.figure.astype(np.float32)[self.neighbours].mean(axis=1)
@@ -85,7 +86,8 @@ def infer(edgelets: Edgelets, bends: Floats) -> tuple[Beliefs, Floats]:
     n, xy = len(edgelets), edgelets.xy
     unit, odds = rough_spacing(xy), _odds(edgelets.strength)
     guesses = [LinkModel(bends, SHARES, *guess) for guess in GUESSES]
-    chosen = seeds = np.arange(n)
+    seeds: Ints = np.arange(n)
+    chosen = seeds
     if n > SMALL:
         seeds = promising(edgelets, unit, odds, guesses[SCREENING_GUESS])
         chosen = surroundings(xy, seeds, SURROUNDINGS)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from grouper.training.augment import log_uniform
+from grouper.training.augment import log_uniform, one_of
 from grouper.training.scenes.camera import covered, photographed, swell, texture, tint, turned
 from grouper.training.scenes.outlines import FORMS, bent_coordinates, distance_inside
 from grouper.training.targets import Example, Maps, line_profile, ridge_profile
@@ -57,9 +57,9 @@ class _Canvas:
 
 def _scattered(rng: np.random.Generator, side: int, radius: float, elongation: float) -> Field:
     canvas = _Canvas(rng, side, radius)
-    forms = FORMS if rng.random() < 0.15 else [rng.choice(FORMS)]
-    spread = rng.choice([0.08, 0.15, 0.25, 0.5])
-    clumping = rng.choice([0, 0.3, 0.5, 0.8])
+    forms = FORMS if rng.random() < 0.15 else [one_of(rng, FORMS)]
+    spread = one_of(rng, [0.08, 0.15, 0.25, 0.5])
+    clumping = one_of(rng, [0, 0.3, 0.5, 0.8])
     overlap = rng.uniform(0.05, 0.35) if clumping else -0.1
     count = log_uniform(rng, 0.06, 1.3) * side**2 / (np.pi * radius**2 * elongation)
     centre, last = rng.uniform(0, side, 2), radius
@@ -70,14 +70,14 @@ def _scattered(rng: np.random.Generator, side: int, radius: float, elongation: f
             centre = centre + (last + short) * rng.uniform(0.78, 1.02) * np.array([np.cos(angle), np.sin(angle)])
         else:
             centre = rng.uniform(0, side, 2)
-        canvas.add(centre, rng.choice(forms), short, short * elongation ** rng.uniform(0.5, 1.2), overlap)
+        canvas.add(centre, one_of(rng, forms), short, short * elongation ** rng.uniform(0.5, 1.2), overlap)
         last = short
     return canvas.field()
 
 
 def _packed(rng: np.random.Generator, side: int, radius: float) -> Field:
     canvas = _Canvas(rng, side, radius)
-    pitch, jitter, swollen = 2 * radius, rng.uniform(0.05, 0.3), rng.choice([1.05, 1.25, 1.8, 1.8])
+    pitch, jitter, swollen = 2 * radius, rng.uniform(0.05, 0.3), one_of(rng, [1.05, 1.25, 1.8, 1.8])
     stretch = log_uniform(rng, 1, 2) if swollen > 1.5 else 1
     rows, columns = np.mgrid[-side : side : 0.87 * pitch, -side : side : stretch * pitch]
     columns[::2] += stretch * pitch / 2
@@ -91,7 +91,7 @@ def _packed(rng: np.random.Generator, side: int, radius: float) -> Field:
 
 def _bricks(rng: np.random.Generator, side: int, radius: float) -> Field:
     """Oblongs in courses, as in a wall or a plant's stem."""
-    along, across = turned(*bent_coordinates(rng, side, 3 * radius), rng.choice([0, np.pi / 2, rng.uniform(0, np.pi)]))
+    along, across = turned(*bent_coordinates(rng, side, 3 * radius), one_of(rng, [0, np.pi / 2, rng.uniform(0, np.pi)]))
     length = 2 * radius * log_uniform(rng, 1, 4)
     course, up = np.divmod(across, 2 * radius)
     course = (course - course.min()).astype(int)
@@ -121,7 +121,8 @@ def _surfaces(rng: np.random.Generator, field: Field, radius: float) -> np.ndarr
     if rng.random() < 0.4:
         light += rng.uniform(-0.7, 0.7) * (dome - 0.8)
     if rng.random() < 0.15:
-        slope = turned(*np.gradient(dome), rng.uniform(0, 2 * np.pi))[0]
+        down, across = np.gradient(dome)
+        slope = turned(down, across, rng.uniform(0, 2 * np.pi))[0]
         light += rng.uniform(0.2, 0.7) * (radius * slope).clip(-1.3, 1.3)
     if rng.random() < 0.55:
         light += log_uniform(rng, 0.04, 0.3) * texture(rng, side, log_uniform(rng, 0.5, 0.6 + radius / 6))
@@ -142,13 +143,13 @@ def _with_contours(maps: Maps) -> Maps:
 def scattered_blobs(rng: np.random.Generator, side: int) -> Example:
     """Objects of 3 to 60 px in radius on a ground."""
     radius = log_uniform(rng, 3, 18) if rng.random() < 0.65 else log_uniform(rng, 12, 60)
-    elongation = log_uniform(rng, 1.6, 5 if radius < 12 else 2) if rng.random() < 0.25 else rng.choice([1, 1.2, 1.5])
+    elongation = log_uniform(rng, 1.6, 5 if radius < 12 else 2) if rng.random() < 0.25 else one_of(rng, [1, 1.2, 1.5])
     field = _scattered(rng, side, radius, float(elongation))
     channels = 3 if rng.random() < 0.4 else 1
     inside = np.where(field.distance > 0, 1, covered(field.distance)).astype(np.float32)
     inside -= (0.5 - field.distance).clip(0, 0.5) * (field.distance > 0) * _beside_ground(field)
 
-    spread = float(rng.choice([0.03, 0.15, 0.3, 0.6]))
+    spread = float(one_of(rng, [0.03, 0.15, 0.3, 0.6]))
     brightness = np.exp(spread * _each(rng, field).clip(-1.6, 2))
     colour = tint(rng, channels) + (channels > 1) * rng.uniform(0, 0.3) * _each(rng, field, channels)
     if rng.random() < 0.06:
@@ -157,7 +158,7 @@ def scattered_blobs(rng: np.random.Generator, side: int) -> Example:
     rimmed = radius > 5 and rng.random() < 0.3
     if rimmed:
         rim = line_profile(field.distance - rng.uniform(0, 1), rng.uniform(0.6, 1 + radius / 25))
-        light = light * rng.uniform(0, 1) + float(rng.choice([-1, 1])) * rng.uniform(0.6, 1.2) * rim
+        light = light * rng.uniform(0, 1) + float(one_of(rng, [-1, 1])) * rng.uniform(0.6, 1.2) * rim
     if rng.random() < 0.2:
         glow = np.exp(np.minimum(field.distance, 0) / rng.uniform(1, 2.5)) * (1 - inside)
         light += rng.uniform(-0.5, 0.35) * glow

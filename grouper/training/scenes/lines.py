@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from grouper.training.augment import log_uniform
+from grouper.training.augment import log_uniform, one_of
 from grouper.training.scenes.camera import coordinates, covered, photographed, swell, texture, tint
 from grouper.training.scenes.outlines import Curve, bent_coordinates, distance_inside, random_curve
 from grouper.training.targets import Example, ridge_profile
@@ -24,7 +24,7 @@ def clutter(rng: np.random.Generator, side: int) -> np.ndarray:
         x, y = bent_coordinates(rng, side, 25)
         left, top = rng.uniform(-0.3 * side, 1.3 * side, 2).tolist()
         size = side * rng.uniform(0.5, 0.9)
-        distance = distance_inside(rng, x - left, y - top, rng.choice(["box", "ellipse"]), size, 1.5 * size)
+        distance = distance_inside(rng, x - left, y - top, one_of(rng, ["box", "ellipse"]), size, 1.5 * size)
         return rng.uniform(-2, 2) * covered(distance / log_uniform(rng, 1, 6))
     x, y = coordinates(side)
     light = np.zeros_like(x)
@@ -49,16 +49,16 @@ def _start(rng: np.random.Generator, centres: np.ndarray, *, fork: bool) -> np.n
     """A point anywhere, or for a fork on one of the centre lines so far."""
     if not fork:
         return rng.uniform(0.05, 0.95, 2) * len(centres)
-    return rng.choice(np.argwhere(centres > 0.9))[::-1]
+    return one_of(rng, list(np.argwhere(centres > 0.9)))[::-1]
 
 
 def ridges(rng: np.random.Generator, side: int, ground: np.ndarray | None = None) -> Example:
     """A few ridges on a clean or a textured ground. A given `ground` has a grain of unit variance."""
     typical = log_uniform(rng, 1.2, 8) if rng.random() < 0.68 else log_uniform(rng, 7, 45)
     wiggle = 0 if rng.random() < 0.3 else rng.uniform(0.2, 1.6)
-    profile = rng.choice(["flat", "flat", "round", "soft"])
+    profile = one_of(rng, ["flat", "flat", "round", "soft"])
     uneven = 0 if rng.random() < 0.4 else rng.uniform(0.05, 0.3)
-    spread = rng.choice([0, 0.2, 0.45])
+    spread = one_of(rng, [0, 0.2, 0.45])
     both_kinds = rng.random() < 0.1
 
     # Kind 0 has the scene's main polarity, and kind 1 the other.
@@ -91,7 +91,9 @@ def ridges(rng: np.random.Generator, side: int, ground: np.ndarray | None = None
         shown = 1 - rng.uniform(0, 1) * bodies.max(axis=0)
         light += margin * rng.uniform(0.1, 1) * tint(rng, channels, 0.2) * texture(rng, side) * shown
     if rng.random() < 0.5:
-        light += clutter(rng, side) * tint(rng, channels) * (1 - rng.choice([0, 0.8]) * bodies.max(axis=0)).astype("f4")
+        light += (
+            clutter(rng, side) * tint(rng, channels) * (1 - one_of(rng, [0, 0.8]) * bodies.max(axis=0)).astype("f4")
+        )
     dark = rng.random() < 0.5
     light = (-light if dark else light) + (channels > 1) * 2 * tint(rng, channels, 0.2)
     planes = photographed(rng, light, blur=min(0.6 + typical / 5, 2), noise=margin)

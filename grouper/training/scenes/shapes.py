@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import ndimage
 
-from grouper.training.augment import log_uniform
+from grouper.training.augment import log_uniform, one_of
 from grouper.training.scenes.camera import covered, photographed, swell, texture, turned, two_toned
 from grouper.training.scenes.outlines import FORMS, bent_coordinates, distance_inside, random_curve
 from grouper.training.targets import Example, line_profile
@@ -26,13 +26,13 @@ def _shape(
     left, top = (side * (0.5 + rng.uniform(-stray, stray, 2))).tolist()
     x, y = x - left, y - top
     if silhouettes and size > 25 and rng.random() < 0.35:
-        model = silhouettes[rng.integers(len(silhouettes))]
+        model = one_of(rng, silhouettes)
         scale = max(model.shape) / (3.6 * size)
         along, across = turned(scale * x, scale * y, rng.uniform(0, 2 * np.pi))
         places = across + model.shape[0] / 2, along + model.shape[1] / 2
         return ndimage.map_coordinates(model, places, order=1, mode="nearest") / scale
     elongation = 1 if rng.random() < 0.4 else rng.uniform(1, 1.5)
-    distance = distance_inside(rng, x, y, rng.choice(FORMS), size / elongation, size * elongation)
+    distance = distance_inside(rng, x, y, one_of(rng, FORMS), size / elongation, size * elongation)
     if size > 18 and rng.random() < 0.35:
         return np.minimum(distance, rng.uniform(6, 0.6 * size) - distance)
     return distance
@@ -55,14 +55,14 @@ def _surface(rng: np.random.Generator, side: int, roughness: float) -> np.ndarra
 
 def flat_shapes(rng: np.random.Generator, side: int, silhouettes: Sequence[np.ndarray] = ()) -> Example:
     """Shapes laid one over another. Where there are one or two, they are also the main object."""
-    count = int(rng.choice([1, 1, 1, 2, 3, 4, 6]))
+    count = int(one_of(rng, [1, 1, 1, 2, 3, 4, 6]))
     paints = _paints(rng, count + 1)
     roughness = 0 if rng.random() < 0.55 else rng.uniform(0.05, 0.3) / count**0.7
     light = paints[0] + np.zeros((side, side), np.float32) + _surface(rng, side, roughness)
     boundary, figure, front_x, front_y = np.zeros((4, side, side), np.float32)
     for paint in paints[1:]:
         size = rng.uniform(18, 60) if count <= 2 else log_uniform(rng, 14, 80)
-        distance = _shape(rng, side, size, rng.choice([0.1, 0.3]) if count <= 2 else 0.45, silhouettes)
+        distance = _shape(rng, side, size, one_of(rng, [0.1, 0.3]) if count <= 2 else 0.45, silhouettes)
         cover, outline = covered(distance), line_profile(distance)
         light += cover * (paint + _surface(rng, side, roughness) - light)
         boundary = np.maximum(boundary * (1 - cover), outline)
@@ -92,12 +92,12 @@ def line_drawing(rng: np.random.Generator, side: int, silhouettes: Sequence[np.n
         distance = _shape(rng, side, log_uniform(rng, 10, 75), 0.4, silhouettes)
         aside = np.minimum(np.where(opaque & (distance > 0), side, aside), np.abs(distance))
     for _ in range(rng.integers(int(aside.min() > 1), 4)):
-        curve = random_curve(rng, side, rng.uniform(0, side, 2), width, rng.choice([0, 0.5, 1]).item())
+        curve = random_curve(rng, side, rng.uniform(0, side, 2), width, one_of(rng, [0, 0.5, 1]))
         aside = np.minimum(aside, np.maximum(curve.aside, -curve.within))
 
     ink = _paints(rng, 2)
     maps = dict.fromkeys(("boundary", "edge"), line_profile(aside))
     if rng.random() < 0.3:
         return Example(two_toned(rng, aside < width / 2), maps)
-    light = ink[0] + covered(width / 2 - aside) * (ink[1] - ink[0]) + _surface(rng, side, rng.choice([0, 0.05]).item())
+    light = ink[0] + covered(width / 2 - aside) * (ink[1] - ink[0]) + _surface(rng, side, one_of(rng, [0, 0.05]))
     return Example(photographed(rng, light, blur=1, noise=0.12), maps)
