@@ -28,8 +28,12 @@ from skimage import data
 
 import grouper as g
 from grouper.cli import main as cli
+from scripts.measure.cells import field
 
 SIZES = "0.2 and 12 megapixels; 400 and 20,000 edgelets; 1,000 and 200,000 nodes; folders of 4 and 200 photographs"
+
+# On the large inputs, where everything is compiled, a call of this many seconds is not repeated.
+LONG = 2
 
 
 class Inputs:
@@ -41,12 +45,18 @@ class Inputs:
         self.image = np.vstack([np.hstack([photos[(i + j) % 4] for j in range(tiles)]) for i in range(tiles)])
         self.fibres = np.tile(g.synthesize("fibres", rng=5)[0], (2 * tiles, 2 * tiles))[: 384 * tiles]
         self.chances = np.clip(ndimage.gaussian_gradient_magnitude(self.image[..., 1], 2, float) / 15, 0, 1)
+        self.is_small = tiles == 1
+        self.field = field(443 * tiles)[0]
         self.table, self.truth = g.synthesize("star", rng=5, edgelets=edgelets // 5, clutter=edgelets * 4 // 5)
         near = KDTree(points := rng.random((nodes, 2))).query(points, 9)[1][:, 1:].ravel()
+        self.points = points
         self.matrix = sparse.csr_array((rng.random(len(near)), (np.arange(nodes).repeat(8), near)))
         self.network, self.members = g.Network(self.matrix), near[:6]
         Image.fromarray(self.image).save("image.jpg", quality=92)
         Image.fromarray(self.fibres).save("fibres.png")
+        Path("masks").mkdir()
+        Image.fromarray(self.field).save("field.tif")
+        Image.fromarray(self.field > 300).save("masks/field.png")
         np.save("image.truth.npy", self.image[..., 0] // 64)
         np.savetxt("table.csv", np.c_[self.table.xy, self.table.angle], "%.4f", ",")
         links = self.matrix.tocoo()
@@ -62,6 +72,10 @@ class Inputs:
     contours = cached_property(lambda self: g.group_edgelets(self.affinity))
     ridges = cached_property(lambda self: g.extract_ridges(self.fibres))
     pairwise = cached_property(lambda self: g.edgelet_affinity(self.table, pairwise=True))
+    traced = cached_property(lambda self: g.find_contours(self.ridges))
+    fragments = cached_property(lambda self: g.extract_fragments(self.field))
+    contacts = cached_property(lambda self: g.fragment_affinity(self.fragments))
+    cells = cached_property(lambda self: g.group_fragments(self.contacts))
     regions = cached_property(lambda self: g.extract_regions(self.image))
     relations = cached_property(lambda self: g.relate(self.regions))
     partition = cached_property(lambda self: g.partition(self.relations))
@@ -102,6 +116,19 @@ FUNCTIONS: dict[str, Callable[[Inputs], object]] = {
     "dominant_weights": lambda i: g.dominant_weights(i.matrix, i.members),
     "is_dominant_set": lambda i: g.is_dominant_set(i.matrix, i.members),
     "with_pixel_size": lambda i: g.with_pixel_size(i.contours, "2um"),
+    "read_picture": lambda i: g.read_picture("image.jpg"),
+    "read_features": lambda i: g.read_features("table.csv"),
+    "find_cells": lambda i: g.find_cells(i.field),
+    "extract_fragments": lambda i: g.extract_fragments(i.field),
+    "fragment_affinity": lambda i: g.fragment_affinity(i.fragments),
+    "group_fragments": lambda i: g.group_fragments(i.contacts),
+    "measure": lambda i: g.measure(i.cells, i.field),
+    "select": lambda i: g.select(i.cells, min_area=200),
+    "ridge_graph": lambda i: g.ridge_graph(i.traced),
+    "score_picture": lambda i: g.score_picture(i.cells.labels, i.field > 300),
+    "group_features": lambda i: g.group_features(i.points),
+    "partition_features": lambda i: g.partition_features(i.points),
+    "train 10 steps": lambda i: g.train([i.field], [i.field > 300], steps=10),
     "save": lambda i: g.save(i.contours, "contours.npz"),
     "load": lambda i: g.load("contours.npz") if Path("contours.npz").exists() else g.save(i.contours, "contours.npz"),
     "export geojson": lambda i: g.export(i.contours, "export", "geojson"),
@@ -128,6 +155,8 @@ COMMANDS = [
     "run image.jpg --preset object",
     "run image.jpg --preset depth",
     "run fibres.png --preset ridges",
+    "run field.tif --preset cells export --format table",
+    "train field.tif --labels masks --steps 10",
     "run table.csv",
     "group links.csv",
     "group links.csv --method phase",
@@ -139,8 +168,8 @@ COMMANDS = [
 
 
 def call(function: Callable[[Inputs], object], inputs: Inputs) -> float:
-    times = []
-    for _ in range(2):
+    times: list[float] = []
+    while len(times) < 2 and (inputs.is_small or sum(times) < LONG):
         start = time.process_time()
         function(inputs)
         times.append(time.process_time() - start)

@@ -44,7 +44,9 @@ def test_every_export_shows_the_same_regions(run):
     assert areas == np.bincount(labels.ravel())[1:].tolist()
     assert areas[0] == pytest.approx(np.pi * 25**2, rel=0.04)
     shapes = [feature["geometry"]["coordinates"] for feature in json.loads(path["geojson"].read_text())["features"]]
-    assert shapes == [region["polygons"] for region in json.loads(path["json"].read_text())["regions"]]
+    from_corner, shapes = shapes, [region["polygons"] for region in json.loads(path["json"].read_text())["regions"]]
+    for [rings], [moved] in zip(shapes, from_corner, strict=True):
+        assert [(np.array(ring) + 0.5).tolist() for ring in rings] == moved
     centres = np.argwhere(labels)[:, ::-1]
     for label, [rings] in enumerate(shapes, 1):
         inside = np.logical_xor.reduce([points_in_poly(centres, ring) for ring in rings])

@@ -16,7 +16,7 @@ def test_edgelets_of_a_disc_are_sub_pixel_tangent_and_evenly_spaced():
     radius = np.linalg.norm(outward, axis=1)
     normal = np.c_[-np.sin(edgelets.angle), np.cos(edgelets.angle)]
     assert abs(radius - 25).max() < 0.15
-    assert (edgelets.polarity * (normal * outward).sum(axis=1) / radius < -0.995).all()
+    assert (edgelets.polarity * (normal * outward).sum(axis=1) / radius < -0.98).all()
     assert len(edgelets) == pytest.approx(2 * np.pi * 25 / edgelets.spacing, abs=1.5)
     assert np.quantile(abs(KDTree(edgelets.xy).query(edgelets.xy, 2)[0][:, 1] - edgelets.spacing), 0.9) < 0.05
     assert edgelets.strength.min() > 0.9

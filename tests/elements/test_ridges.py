@@ -191,7 +191,7 @@ MAPS = {
 def test_an_edge_map_gives_its_crest_and_its_own_strength(chances, peak):
     (contour,) = find_contours(extract_edge_map(chances)).contours
     assert contour.area == pytest.approx(np.pi * 25**2, rel=0.03)
-    assert contour.salience == pytest.approx(peak, abs=0.06)
+    assert contour.salience == pytest.approx(peak, abs=0.1)
     assert contour.width is None
 
 

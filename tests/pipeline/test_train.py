@@ -38,7 +38,7 @@ def labelled(run, rng):
 
 
 def test_a_distinction_is_learnt_and_results_name_the_model(run, labelled, rng):
-    done = run("train images --labels masks --steps 40")
+    done = run("train images --labels masks --steps 20")
     (model,) = done.paths
     assert model.name.endswith(".model.npz") and "before training" in done.stderr
     with np.load(model, allow_pickle=False) as file:

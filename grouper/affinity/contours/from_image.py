@@ -78,9 +78,9 @@ BOUNDARIES = Curves(
     angle_noise=0.13,
     even=0.65,
     gap=9.0,
-    same_contrast=0.6,
+    same_contrast=0.3,
     same_front=0.9,
-    concave=4.0,
+    concave=6.0,
 )
 RIDGES = Curves(
     odds=2.14,

@@ -20,7 +20,8 @@ def cell_arrays(inside):
 
 def test_the_shipped_weights_are_small_and_say_where_they_came_from():
     assert SHIPPED.stat().st_size <= 10_000_000
-    assert load_model().about["start"] == "timm/resnet18.a1_in1k"
+    first_round = load_model().about["start"]
+    assert first_round["start"] == "timm/resnet18.a1_in1k"
 
 
 def test_a_model_gives_its_own_maps_and_the_shipped_one_the_rest(tmp_path):
