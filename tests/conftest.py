@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import imageio.v3 as iio
@@ -8,6 +9,9 @@ from hypothesis import settings
 from scenes import disc
 
 from grouper.cli import main
+
+# Tests run side by side, so PyTorch takes one core in each.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 settings.register_profile("quick", deadline=None, derandomize=True, max_examples=150, database=None)
 settings.load_profile("quick")
