@@ -44,7 +44,7 @@ FACTORS = frozendict(
     wiggly=2.0,
 )
 # Beside the sets' mean F, this much counts against the share of sound surfaces with a find, and this for wholeness.
-ALARM, WHOLE = 0.12, 0.08
+ALARM, WHOLE = 0.25, 0.08
 STRANDS = 20
 
 type Scene = tuple[list[list[Reading]], CentreLines]
