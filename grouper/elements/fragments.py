@@ -17,6 +17,8 @@ from grouper.model.limits import MAX_PIXELS
 
 # The blur, in pixels, that keeps the grain of the maps from making peaks of its own.
 SMOOTHING = 1.0
+# Each copy of the image is this many times smaller than the last.
+RATIO = 3.0
 # No pixel counts as surer than this.
 SUREST = 0.999
 # A shading has no rim. Evidence counts for next to nothing at the first crispness, and in full from the second.
@@ -52,8 +54,8 @@ def extract_fragments(image: ArrayLike, *, scale: float | None = None, model: Mo
     step = rounding_step(planes)
     maps = Maps(*(enlarged(one, pixels.shape[:2]) for one in _read(planes, step, model)))
     smaller_copies = []
-    for _ in [] if scale else scales_of(pixels.shape)[1:]:
-        planes = reduced(planes, 2)
+    for _ in [] if scale else scales_of(pixels.shape, RATIO)[1:]:
+        planes = reduced(planes, RATIO)
         smaller_copies.append(_read(planes, step, model))
 
     for each in (maps, *smaller_copies):
