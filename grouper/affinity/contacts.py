@@ -9,7 +9,7 @@ from grouper.model.arrays import pieces
 from grouper.model.objects import LIKELY
 
 # The evidence, in nats, that an object needs.
-ALPHA = 40.0
+ALPHA = 28.0
 
 
 @checks_arguments

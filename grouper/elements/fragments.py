@@ -22,7 +22,7 @@ RATIO = 3.0
 # No pixel counts as surer than this.
 SUREST = 0.999
 # A shading has no rim. Evidence counts for next to nothing at the first crispness, and in full from the second.
-SHADING, CRISP = 0.3, 0.65
+SHADING, CRISP = 0.4, 0.7
 
 
 @checks_arguments

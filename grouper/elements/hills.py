@@ -10,6 +10,11 @@ from grouper.model import Floats, Ints
 from grouper.model.arrays import pieces
 from grouper.model.objects import LIKELY
 
+# A pixel that is less likely than this to be inside an object is ground.
+INSIDE = 0.55
+# The log odds that two hills are one object: to start with, for a pass as high as their summits, and for a sure wall.
+EVEN, BY_PASS, BY_WALL = 0.7, 3.0, -6.0
+
 
 class Maps(NamedTuple):
     """For each pixel, from 0 to 1: whether it is inside an object, how deep it lies there, and whether on a rim."""
@@ -39,7 +44,8 @@ class Hills:
         self._wall = np.bincount(self._seams.seam, maps.wall.take(self._seams.cells).max(axis=0)) / self._seam_length
         touching = self._seams.pairs[:, 0] > 0
         self.pairs = self._seams.pairs[touching] - 1
-        self.together = self._pass_heights()[touching] * np.sqrt(1 - self._wall[touching])
+        log_odds = EVEN + BY_PASS * self._pass_heights()[touching] + BY_WALL * self._wall[touching]
+        self.together = 1 / (1 + np.exp(-log_odds))
 
     def _pass_heights(self) -> Floats:
         """For each seam, its highest point over the lower of the two summits."""
@@ -72,7 +78,7 @@ class Hills:
 
 
 def _climbed(maps: Maps) -> Ints:
-    inside = maps.inside > 0.501
+    inside = maps.inside > INSIDE
     # Ground lies below every hill, so that no climb leads across it.
     peak = basins(np.where(inside, -maps.depth, np.float32(1)))[inside]
     used = np.bincount(peak) > 0
