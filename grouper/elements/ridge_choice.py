@@ -65,7 +65,7 @@ class Rules(NamedTuple):
 
 
 RULES = Rules(
-    sure=0.6, alone=0.05, accompanied=1.0, company=6.0, coarse=1.0, enlarged=0.7, thin=3.2, wide=10.0, margin=0.05
+    sure=0.6, alone=0.08, accompanied=1.0, company=6.0, coarse=1.0, enlarged=0.7, thin=3.2, wide=10.0, margin=0.05
 )
 
 
