@@ -11,6 +11,8 @@ from grouper.model import Bools, Floats
 LEAST_RADIUS, LEAST_CRISPNESS = 7.0, 0.5
 # It must also be this much crisper than what was seen in its place before, which stays if it is this crisp.
 GAIN, WELL_SEEN = 1.25, 0.5
+# It must gain as much over the image's usual object, unless it is this crisp.
+SURE = 0.72
 # It brings this many pixels of its surroundings with it.
 SURROUND = 2
 
@@ -35,6 +37,9 @@ def with_large_objects(fine: Hills, smaller_copies: list[Maps]) -> Hills:
             continue
         if seen is None:
             seen = fine.crispness.astype(np.float32)[fine.piece][fine.labels]
+        # Where the image's other objects are seen well, a large one is more often a cluster of them, or their ground.
+        usual = seen.sum(dtype=float) / max(np.count_nonzero(seen), 1)
+        is_taken &= coarse.crispness >= min(GAIN * usual, SURE)
         before = _mean_within(objects, seen)
         is_taken &= (coarse.crispness > GAIN * before) & (before < WELL_SEEN)
 
