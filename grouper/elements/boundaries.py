@@ -26,7 +26,7 @@ class Detail(NamedTuple):
     even: float
 
 
-DETAILS = frozendict(normal=Detail("boundary", 0.3), fine=Detail("edge", 0.35))
+DETAILS = frozendict(normal=Detail("boundary", 0.22), fine=Detail("edge", 0.35))
 # Weaker edgelets are dropped.
 LEAST_STRENGTH = 0.18
 # Each level is this many times smaller than the last.

@@ -9,7 +9,7 @@ from grouper.elements.crests import along_chains
 from grouper.model import Contours, Floats, Ints
 
 # The vote at an edgelet takes in this many others each way. A long contour may pass from one object to another.
-VOTERS = 40
+VOTERS = 12
 
 
 def with_voted_front(found: Contours) -> Contours:
