@@ -26,13 +26,15 @@ class Detail(NamedTuple):
     even: float
 
 
-DETAILS = frozendict(normal=Detail("boundary", 0.22), fine=Detail("edge", 0.35))
+DETAILS = frozendict(normal=Detail("boundary", 0.26), fine=Detail("edge", 0.35))
 # Weaker edgelets are dropped.
 LEAST_STRENGTH = 0.18
 # Each level is this many times smaller than the last.
 RATIO = 3.0
-# An edge counts in full up to the first blur, and is left to a coarser level from the second, in a level's pixels.
+# In a large level, an edge counts in full up to the first blur, and is left to a coarser level from the second.
 SHARP, BLURRED = 2.5, 4.0
+# A crest of fewer edgelets than this in a reduced level is a small thing, which a finer level shows better.
+SHORTEST_COARSE = 12
 # A reduced level of fewer pixels than this shows things only roughly, so its strengths count from the second figure up.
 PHOTOGRAPH, HANDICAP = 80_000, 0.5
 
@@ -83,10 +85,12 @@ def extract_edgelets(
         strength = crests.strength * clear_of_rims(crests, planes.shape[1:], missing)
         columns, rows = np.rint(crests.xy).astype(int).T
         strength *= beyond_rounding(planes, rows, columns, step)
-        if each < scales[-1]:
+        if each < scales[-1] and planes[0].size > 4 * PHOTOGRAPH:
             strength *= np.interp(blurs(profile, crests), (SHARP, BLURRED), (1, 0))
         if levels and planes[0].size < PHOTOGRAPH:
             strength = (strength - HANDICAP) / (1 - HANDICAP)
+        if levels:
+            strength *= np.bincount(crests.chain)[crests.chain] >= SHORTEST_COARSE
         crests = crests._replace(xy=crests.xy + offsets(profile, crests)[:, None] * crests.normal, strength=strength)
 
         kept = strongest(crests, LEAST_STRENGTH, room=MAX_EDGELETS - sum(len(level.edgelets) for level in levels))
