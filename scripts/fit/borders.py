@@ -90,7 +90,7 @@ def fitted(scenes: list[Scene]) -> dict[str, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("bsds", type=Path)
-    parser.add_argument("--count", type=int, help="use only the first photographs")
+    parser.add_argument("--count", type=int, default=110, help="how many photographs to take")
     args = parser.parse_args()
     labelled = islice(photographs(args.bsds, "train", "Segmentation"), args.count)
     print(fitted([prepare(image, truths) for image, truths in labelled]))

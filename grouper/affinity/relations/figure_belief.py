@@ -8,7 +8,7 @@ from grouper.affinity.relations.pieces import Pieces
 from grouper.model import Floats, Regions
 
 # What each of the `cues` adds to the log odds. scripts/fit/figure.py fits them.
-WEIGHTS = frozendict(bias=-0.3, own=0.64, part=0.38, likeness=0.52, stray=-0.9)
+WEIGHTS = frozendict(bias=-0.28, own=0.61, part=0.19, likeness=0.52, stray=-0.56)
 # A part is what boundaries of this level enclose.
 PART = 0.35
 # Elements are alike within these differences of light and the two hues, and this share of the image's side.

@@ -15,7 +15,7 @@ from grouper.model import MAX_GROUPS, Floats, Regions, Relations
 from grouper.model.regions import PARTING
 
 # What each of the `cues` adds to the log odds that one piece is in front of another. scripts/fit/depth.py fits them.
-WEIGHTS = frozendict(network=0.89, outline=-0.01, drawn_network=-0.7, drawn_outline=0.85)
+WEIGHTS = frozendict(network=0.91, outline=-0.08, drawn_network=-0.78, drawn_outline=0.85)
 # The shapes of outlines are judged at no more cells than this.
 OUTLINE_CELLS = 250_000
 
