@@ -79,7 +79,10 @@ def test_layers_come_out_front_to_back():
     right = 0
     for seed in range(2_000, 2_020):
         image, truth = synthesize("layers", rng=seed)
-        right += np.mean(labels_of(image, "occlusion") == truth) > 0.99
+        labels = labels_of(image, "occlusion")
+        # A pocket of backdrop between the shapes may be a region of its own.
+        ranks = [np.bincount(labels[truth == layer]).argmax() for layer in np.unique(truth)]
+        right += (np.diff(ranks) > 0).all() and np.mean(np.take(ranks, truth - 1) == labels) > 0.98
     assert right >= 16
 
 
