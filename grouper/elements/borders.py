@@ -23,15 +23,15 @@ from grouper.model.regions import PARTING
 
 # What each of the `cues` adds to the log odds. scripts/fit/borders.py fits them.
 WEIGHTS = frozendict(
-    bias=-2.71,
-    boundary=7.53,
-    broad=1.09,
-    edge=-2.27,
-    light=0.27,
-    hue=1.98,
-    grain=0.39,
-    figure=1.0,
-    size=0.34,
+    bias=-3.6,
+    boundary=4.0,
+    broad=1.2,
+    edge=0.81,
+    light=0.6,
+    hue=2.3,
+    grain=0.44,
+    figure=1.48,
+    size=0.29,
 )
 
 # However small a patch is, a border parts it from its neighbour if the network is this sure of it at some size...
