@@ -16,6 +16,8 @@ REACH = 8.0
 # A step to the side costs this many steps ahead, and a bridge turns by at most this many radians from its contour.
 ASIDE = 2.5
 SHARPEST = 1.1
+# Within this many pixels of another end it turns half as much, so that lines which end side by side stay apart.
+END = 10.0
 # A tip's heading is taken over this many spacings.
 HEADING = 5.0
 # An edgelet is evidence for what lies within its half width and this many spacings: along it, and across it.
@@ -83,7 +85,9 @@ class _Scene:
 
         offset = (self.points[near] - tip.place) * tip.heading.conjugate()
         cost = np.hypot(offset.real, ASIDE * offset.imag)
-        ahead = abs(np.angle(offset)) < SHARPEST
+        first, stop = self._first[self.owner[near]], self._first[self.owner[near] + 1]
+        at_end = STEP * np.minimum(near - first, stop - near) < END
+        ahead = abs(np.angle(offset)) < np.where(at_end, SHARPEST / 2, SHARPEST)
         if ahead.any():
             best = int(near[ahead][cost[ahead].argmin()])
             if self._borne_out(tip.place, self.points[best]):
