@@ -62,7 +62,7 @@ def channel_range(channel: np.ndarray) -> Range:
     # Rounding leaves ripples in the last digits of a uniform float image.
     found = found.widened(1e3 * largest * np.finfo(channel.dtype).eps if channel.dtype.kind == "f" else 0)
     least = LEAST_STEPS * step
-    found = found.widened(min(least, largest) if _is_drawn(tiles) else least)
+    found = found.widened(largest if largest < least and _is_drawn(tiles) else least)
 
     spread = float(np.ptp(values))
     if spread < 255.5 * step:
@@ -79,7 +79,8 @@ def _sample(channel: np.ndarray) -> np.ndarray:
     windows = sliding_window_view(channel, shape)
     rows = np.linspace(0, windows.shape[0] - 1, counts[0]).astype(int)
     columns = np.linspace(0, windows.shape[1] - 1, counts[1]).astype(int)
-    tiles = windows[rows[:, None], columns].astype(np.float64)
+    is_small_whole = channel.dtype.kind in "biu" and channel.itemsize <= 2
+    tiles = windows[rows[:, None], columns].astype(np.float32 if is_small_whole else np.float64)
     tiles[is_missing(tiles)] = np.nan
     return tiles
 
@@ -100,7 +101,7 @@ def _range_of_all(channel: np.ndarray) -> Range:
 
 def _step(values: np.ndarray) -> float:
     """The step to which the values were rounded, or 0. Eight bits may have been scaled to 16, or to 0 to 1."""
-    some = np.append(_some(values), [values.min(), values.max()])
+    some = np.append(_some(values), [values.min(), values.max()]).astype(float)
     for step, most in ((257, 255), (1, math.inf), (1 / 255, 255)):
         steps = some / step
         whole = steps.round()
