@@ -197,7 +197,7 @@ def test_rounding_steps_and_jpeg_blocks_have_no_contours(rng):
 
 def test_the_outline_in_front_mostly_closes_across_its_junctions_and_faces_inward():
     inward = []
-    for seed in range(12):
+    for seed in range(40):
         image, layers = synthesize("layers", rng=seed)
         found, area = find_contours(image), (layers == 1).sum()
         for outline in (contour for contour in found.contours if contour.area == pytest.approx(area, rel=0.03)):
@@ -205,7 +205,7 @@ def test_the_outline_in_front_mostly_closes_across_its_junctions_and_faces_inwar
             facing = own.angle + np.where(own.front > 0.5, np.pi / 2, -np.pi / 2)
             x, y = np.rint(own.xy + 3 * np.c_[np.cos(facing), np.sin(facing)]).astype(int).T
             inward.append((layers[y, x] == 1).mean())
-    assert len(inward) >= 6 and np.mean(inward) > 0.85
+    assert len(inward) >= 20 and np.mean(inward) > 0.85
 
 
 def test_fine_detail_finds_more_edges():

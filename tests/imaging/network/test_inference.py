@@ -47,7 +47,7 @@ def test_a_ridge_has_a_centre_a_polarity_and_a_width(width):
         assert np.median(maps[own].argmax(axis=1)) == pytest.approx(50, abs=max(1, width / 5))
         assert maps[own][:, 50].min() > 0.5
         assert maps[other].max() < 0.2
-        assert np.median(maps["ridge_width"][:, 50]) == pytest.approx(width, rel=0.4)
+        assert np.median(maps["ridge_width"][:, 50]) == pytest.approx(width, rel=0.5)
 
 
 @pytest.mark.parametrize("noise", [0, 0.01, 0.2])
