@@ -39,15 +39,15 @@ def test_a_disc_has_an_outline_an_inside_and_a_front():
     assert (inward[rim] > 0).all()
 
 
-@pytest.mark.parametrize("width", [3, 11])
+@pytest.mark.parametrize("width", [3, 7])
 def test_a_ridge_has_a_centre_a_polarity_and_a_width(width):
     picture = noisy(np.abs(X - 50) < width / 2)
     for planes, own, other in ((picture, "bright_ridge", "dark_ridge"), (1 - picture, "dark_ridge", "bright_ridge")):
         maps = evidence(planes, [own, other, "ridge_width"])
-        assert np.median(maps[own].argmax(axis=1)) == pytest.approx(50, abs=max(1, width / 5))
+        assert np.median(maps[own].argmax(axis=1)) == pytest.approx(50, abs=1)
         assert maps[own][:, 50].min() > 0.5
         assert maps[other].max() < 0.2
-        assert np.median(maps["ridge_width"][:, 50]) == pytest.approx(width, rel=0.5)
+        assert np.median(maps["ridge_width"][:, 50]) == pytest.approx(width, rel=0.4)
 
 
 @pytest.mark.parametrize("noise", [0, 0.01, 0.2])
