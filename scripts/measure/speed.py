@@ -32,9 +32,6 @@ from scripts.measure.cells import field
 
 SIZES = "0.2 and 12 megapixels; 400 and 20,000 edgelets; 1,000 and 200,000 nodes; folders of 4 and 200 photographs"
 
-# On the large inputs, where everything is compiled, a call of this many seconds is not repeated.
-LONG = 2
-
 
 class Inputs:
     """Files in the current folder, and results that are made when first needed."""
@@ -45,7 +42,6 @@ class Inputs:
         self.image = np.vstack([np.hstack([photos[(i + j) % 4] for j in range(tiles)]) for i in range(tiles)])
         self.fibres = np.tile(g.synthesize("fibres", rng=5)[0], (2 * tiles, 2 * tiles))[: 384 * tiles]
         self.chances = np.clip(ndimage.gaussian_gradient_magnitude(self.image[..., 1], 2, float) / 15, 0, 1)
-        self.is_small = tiles == 1
         self.field = field(443 * tiles)[0]
         self.table, self.truth = g.synthesize("star", rng=5, edgelets=edgelets // 5, clutter=edgelets * 4 // 5)
         near = KDTree(points := rng.random((nodes, 2))).query(points, 9)[1][:, 1:].ravel()
@@ -168,8 +164,8 @@ COMMANDS = [
 
 
 def call(function: Callable[[Inputs], object], inputs: Inputs) -> float:
-    times: list[float] = []
-    while len(times) < 2 and (inputs.is_small or sum(times) < LONG):
+    times = []
+    for _ in range(2):
         start = time.process_time()
         function(inputs)
         times.append(time.process_time() - start)

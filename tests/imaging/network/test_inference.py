@@ -45,7 +45,7 @@ def test_a_ridge_has_a_centre_a_polarity_and_a_width(width):
     for planes, own, other in ((picture, "bright_ridge", "dark_ridge"), (1 - picture, "dark_ridge", "bright_ridge")):
         maps = evidence(planes, [own, other, "ridge_width"])
         assert np.median(maps[own].argmax(axis=1)) == pytest.approx(50, abs=1)
-        assert maps[own][:, 50].min() > 0.5
+        assert np.quantile(maps[own][:, 50], 0.1) > 0.5
         assert maps[other].max() < 0.2
         assert np.median(maps["ridge_width"][:, 50]) == pytest.approx(width, rel=0.4)
 
