@@ -3,10 +3,9 @@
 import numpy as np
 
 from grouper.elements.crests import Crests, along_chains, sample
+from grouper.imaging.planes import OPPONENTS
 from grouper.model import Floats
 
-# Light, red-green and yellow-blue from red, green and blue.
-OPPONENTS = np.array([(0.3, 0.55, 0.15), (1.0, -1.0, 0.0), (0.35, 0.35, -0.7)])
 # A profile is read at these distances along the normal, in pixels.
 OFFSETS = (-7, -2, -1, 0, 1, 2, 7)
 FAR_BEFORE, BEFORE, CENTRE, AFTER, FAR_AFTER = (OFFSETS.index(offset) for offset in (-7, -2, 0, 2, 7))
@@ -24,7 +23,7 @@ def profiles(planes: Floats, crests: Crests) -> Floats:
     colours = np.array([sample(planes, crests.xy + offset * normal) for offset in OFFSETS])
     if len(planes) == 1:
         return np.concatenate([colours, 0 * colours, 0 * colours], axis=1)
-    return np.asarray(OPPONENTS @ colours)
+    return np.asarray(np.array(OPPONENTS) @ colours)
 
 
 def contrasts(profile: Floats) -> Floats:

@@ -14,10 +14,11 @@ from grouper.io.truths import read_truth
 def read_labels(path: Path, *, scribbles: bool) -> np.ndarray:
     """A picture's labels. In one with a palette they are its indices, whatever colours stand for them."""
     if path.suffix.lower() != ".npy":
-        is_coloured = read_image(path).ndim == 3
+        shown = read_image(path)
+        is_coloured = shown.ndim == 3
         with suppress(UnidentifiedImageError), Image.open(path) as picture:
             if picture.mode == "P" and is_coloured:
                 return np.asarray(picture)
-        if scribbles and is_coloured and np.ptp(read_image(path), axis=2).any():
+        if scribbles and is_coloured and np.ptp(shown, axis=2).any():
             raise GrouperError("scribbles must be the values 0, 1 and 2, not colours")
     return np.asarray(read_truth(path))

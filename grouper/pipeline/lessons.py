@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 lazy from grouper.elements.boundaries import extract_edgelets
 lazy from grouper.elements.ridges import extract_ridges
 lazy from grouper.grouping.cells import find_cells
-lazy from grouper.grouping.contours import group_edgelets
-lazy from grouper.pipeline.measures import edgelet_affinity
+lazy from grouper.grouping.contours import find_contours
 
 TEACHING = "grouper.training.teaching"
 # About a minute on two cores.
@@ -40,11 +39,11 @@ def _cells(image: Any, model: Any) -> Any:
 
 
 def _ridges(image: Any, model: Any) -> Any:
-    return group_edgelets(edgelet_affinity(extract_ridges(image, model=model)))
+    return find_contours(extract_ridges(image, model=model))
 
 
 def _contours(image: Any, model: Any) -> Any:
-    return group_edgelets(edgelet_affinity(extract_edgelets(image, model=model)))
+    return find_contours(extract_edgelets(image, model=model))
 
 
 # The first is the default.
